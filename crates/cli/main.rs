@@ -1,0 +1,53 @@
+//! The `bayeswork` command: flags in, a document out.
+
+mod report;
+mod solve;
+
+use std::process::ExitCode;
+
+use bayeswork_problem::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use report::Status;
+
+/// Exact, annotated naive Bayes solutions for teaching
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  bayeswork solve table.csv --query X1=2,X2=S --lambda 1"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(Box<solve::Solve>),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  bayeswork completions bash > ~/.local/share/bash-completion/completions/bayeswork"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Solve(solve) => solve.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bayeswork", &mut script);
+            report::print(&script).map(|()| Status::Done)
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let status = run(Cli::parse().command).unwrap_or_else(|error| {
+        report::error(&error);
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,126 @@
+//! Results to standard output or a file, complaints to standard error, and the exit status.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use bayeswork_input::output;
+use bayeswork_problem::{Diagnostic, Place, Result};
+use bayeswork_render::terminal::{self, Screen};
+use bayeswork_render::{Document, html, latex, markdown};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done = 0,
+    Failed = 2,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+    Html,
+    Json,
+}
+
+/// Where a result goes, and in what form.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// [default: from the output file's extension, or text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file: .txt, .md, .tex, .html or .json
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Output {
+    fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    pub fn format(&self) -> Result<Format> {
+        let (None, Some(file)) = (self.format, self.file()) else {
+            return Ok(self.format.unwrap_or(Format::Text));
+        };
+        match &*file.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+            "txt" | "" => Ok(Format::Text),
+            "md" | "markdown" => Ok(Format::Markdown),
+            "tex" => Ok(Format::Latex),
+            "html" | "htm" => Ok(Format::Html),
+            "json" => Ok(Format::Json),
+            other => Err(Place::new(file.display()).says(format!("no format is known for .{other}")).help(
+                "use .txt, .md, .tex, .html or .json, or pass `--format`; for a PDF, print the HTML or compile the LaTeX",
+            )),
+        }
+    }
+
+    /// Writes the document or the JSON, whichever the format calls for.
+    pub fn write<J: std::fmt::Display>(
+        &self,
+        document: impl FnOnce() -> Document,
+        json: impl FnOnce() -> J,
+        inputs: &[PathBuf],
+    ) -> Result<()> {
+        let text = match self.format()? {
+            Format::Text if self.file().is_none() => terminal::draw(&document(), screen()),
+            Format::Text => terminal::draw(&document(), Screen::default()),
+            Format::Markdown => markdown::draw(&document()),
+            Format::Latex => latex::draw(&document()),
+            Format::Html => html::page(&document()),
+            Format::Json => format!("{:#}\n", json()),
+        };
+        match self.file() {
+            Some(file) => output::write_file(file, text.as_bytes(), inputs),
+            None => print(text.as_bytes()),
+        }
+    }
+}
+
+fn screen() -> Screen {
+    let default = Screen::default();
+    let width =
+        terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    Screen {
+        width: width.map_or(default.width, |width| width.clamp(40, 120)),
+        colour: wants_colour(&io::stdout()),
+    }
+}
+
+fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// A reader that stops early, as `head` does, is no error.
+pub fn print(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Place::new("standard output").says(format!("cannot write: {}", error.kind())))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn error(error: &Diagnostic) {
+    complain("error", 31, error);
+}
+
+pub fn warn(warnings: &[Diagnostic]) {
+    warnings.iter().for_each(|warning| complain("warning", 33, warning));
+}
+
+fn complain(kind: &str, colour: u8, diagnostic: &Diagnostic) {
+    let kind = if wants_colour(&io::stderr()) {
+        format!("\x1b[1;{colour}m{kind}\x1b[0m")
+    } else {
+        kind.into()
+    };
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{kind}: {diagnostic}");
+}

@@ -1,0 +1,58 @@
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use crate::Rational;
+
+/// A probability estimated by counting: (count + λ) / (total + outcomes × λ).
+///
+/// A prior has N_k, N and K in those places; a conditional has N_jlk, N_k and S_j.
+/// λ = 0 gives the maximum-likelihood estimate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Estimate {
+    count: u64,
+    total: u64,
+    outcomes: usize,
+    lambda: Rational,
+}
+
+impl Estimate {
+    // Marking runs this formula on the wrong inputs, to recognise a misconception.
+    #[doc(hidden)]
+    pub fn new(count: u64, total: u64, outcomes: usize, lambda: Rational) -> Self {
+        Self { count, total, outcomes, lambda }
+    }
+
+    /// The samples in which the outcome occurs.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The samples among which it was counted.
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// How many outcomes share the total.
+    pub fn outcomes(&self) -> usize {
+        self.outcomes
+    }
+
+    /// What each outcome's count gains.
+    pub fn lambda(&self) -> &Rational {
+        &self.lambda
+    }
+
+    /// The numerator and denominator as counted, such as 9 and 15.
+    ///
+    /// Both are multiplied by the denominator of λ, so that they are whole numbers.
+    pub fn counted(&self) -> (BigInt, BigInt) {
+        let (added, scale) = (self.lambda.numer(), self.lambda.denom());
+        (scale * self.count + added, scale * self.total + added * self.outcomes)
+    }
+
+    /// The probability in lowest terms, or `None` for 0/0.
+    pub fn value(&self) -> Option<Rational> {
+        let (numerator, denominator) = self.counted();
+        (!denominator.is_zero()).then(|| Rational::new(numerator, denominator))
+    }
+}

@@ -1,0 +1,83 @@
+//! The formulas of steps (2) and (3), on plain numbers.
+//!
+//! A model runs them on its estimates; marking runs them on a student's own values.
+
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
+
+use crate::number::reduce;
+use crate::{Decision, Rational};
+
+/// ∏ of the factors. Reducing once, not at each factor, is a thousand times faster on long products.
+pub fn product<'a>(factors: impl IntoIterator<Item = &'a Rational>) -> Rational {
+    let (mut numerator, mut denominator) = (BigInt::one(), BigInt::one());
+    for factor in factors {
+        numerator *= factor.numer();
+        denominator *= factor.denom();
+    }
+    reduce(numerator, denominator)
+}
+
+/// Σ of the terms. The evidence P(X=x) is the sum of the scores.
+pub fn sum<'a>(terms: impl IntoIterator<Item = &'a Rational>) -> Rational {
+    terms.into_iter().fold(Rational::zero(), |a, b| {
+        reduce(a.numer() * b.denom() + b.numer() * a.denom(), a.denom() * b.denom())
+    })
+}
+
+/// P(Y=c | X=x): a score over the evidence, unless that is 0.
+pub fn posterior(score: &Rational, evidence: &Rational) -> Option<Rational> {
+    (!evidence.is_zero())
+        .then(|| reduce(score.numer() * evidence.denom(), score.denom() * evidence.numer()))
+}
+
+/// R(decided | x) = Σ_k L(c_k, decided) P(Y=c_k | X=x), with `loss[true class][decided]`.
+pub fn risk(loss: &[Vec<Rational>], decided: usize, posteriors: &[Rational]) -> Rational {
+    let terms = loss.iter().zip(posteriors).map(|(row, p)| product([&row[decided], p]));
+    sum(&terms.collect::<Vec<_>>())
+}
+
+/// The risk of a decision under 0-1 loss: 1 − its posterior.
+pub fn zero_one_risk(posterior: &Rational) -> Rational {
+    Rational::new_raw(posterior.denom() - posterior.numer(), posterior.denom().clone())
+}
+
+/// The classes with the greatest score.
+pub fn greatest(scores: &[Rational]) -> Decision {
+    match scores.iter().max_by(|a, b| compare(a, b)) {
+        Some(best) if !best.is_zero() => those_with(scores, best),
+        _ => Decision::Undefined,
+    }
+}
+
+/// The classes with the least risk.
+pub fn least(risks: &[Rational]) -> Decision {
+    let best = risks.iter().min_by(|a, b| compare(a, b));
+    best.map_or(Decision::Undefined, |best| those_with(risks, best))
+}
+
+/// Orders by cross-multiplying. `Ratio`'s own order recurses once for each term of the continued
+/// fraction that two numbers share, which overflows the stack on long, close fractions.
+pub fn compare(a: &Rational, b: &Rational) -> std::cmp::Ordering {
+    (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
+}
+
+fn those_with(values: &[Rational], best: &Rational) -> Decision {
+    let classes: Vec<_> =
+        (0..values.len()).filter(|&k| compare(&values[k], best).is_eq()).collect();
+    match classes[..] {
+        [winner] => Decision::Winner(winner),
+        _ => Decision::Tie(classes),
+    }
+}
+
+/// The free parameters of P(X, Y) with no assumption: K ∏ S_j − 1.
+pub fn joint_parameters(classes: usize, sizes: &[usize]) -> BigInt {
+    sizes.iter().fold(BigInt::from(classes), |product, &size| product * size) - 1
+}
+
+/// The free parameters under conditional independence: (K − 1) + K Σ (S_j − 1).
+pub fn naive_parameters(classes: usize, sizes: &[usize]) -> BigInt {
+    let free: usize = sizes.iter().map(|size| size.saturating_sub(1)).sum();
+    BigInt::from(classes) * (free + 1) - 1
+}

@@ -1,0 +1,89 @@
+//! The answer without its working.
+
+use bayeswork_problem::Quantity;
+use bayeswork_render::{Block, say};
+
+use crate::working::Working;
+
+const MAX_LISTED: usize = 60;
+
+impl Working<'_> {
+    pub fn brief(&self) -> Vec<Block> {
+        let (part, classes) = (self.part, self.classes.iter().copied());
+        let quantities = match (&part.ask, &part.result) {
+            (Some(ask), _) => ask.clone(),
+            (None, None) => ["priors", "conditionals"]
+                .iter()
+                .filter_map(|step| part.step(step))
+                .flatten()
+                .collect(),
+            (None, Some(_)) => {
+                let kinds = [Quantity::Score, Quantity::Posterior, Quantity::Risk];
+                kinds
+                    .into_iter()
+                    .flat_map(|kind| classes.clone().map(kind))
+                    .filter(|q| part.value(*q).is_some())
+                    .chain([Quantity::Decision])
+                    .collect()
+            }
+        };
+        let mut blocks = vec![Block::Paragraph(self.aim())];
+        blocks.extend(self.listed(&quantities));
+        if let Some(result) =
+            part.result.as_ref().filter(|_| quantities.contains(&Quantity::Decision))
+        {
+            blocks.extend(
+                self.zero_factors().filter(|_| result.posterior(0).is_none()).map(Block::Note),
+            );
+            blocks.push(Block::Answer(self.conclusion(result)));
+        }
+        blocks
+    }
+
+    /// The quantities that `ask` names one by one, gathered at the end of the working.
+    pub fn asked(&self) -> Vec<Block> {
+        if !self
+            .part
+            .ask_words
+            .iter()
+            .any(|word| self.part.step(&word.trim().to_lowercase()).is_none())
+        {
+            return Vec::new();
+        }
+        let lead = Block::Paragraph(say!(self.lang, "The values asked for are:", "题目所求为："));
+        [lead]
+            .into_iter()
+            .chain(self.listed(self.part.ask.as_deref().unwrap_or_default()))
+            .collect()
+    }
+
+    fn listed(&self, quantities: &[Quantity]) -> Vec<Block> {
+        let lang = self.lang;
+        let numbers: Vec<_> =
+            quantities.iter().copied().filter(|&q| q != Quantity::Decision).collect();
+        let (mut chains, mut notes) = (Vec::new(), Vec::new());
+        for &quantity in numbers.iter().take(MAX_LISTED) {
+            match self.stated(quantity) {
+                Some(chain) => chains.push(chain),
+                None => notes.push(say!(
+                    lang,
+                    "{name} is undefined.",
+                    "{name} 无定义。",
+                    name = self.name(quantity)
+                )),
+            }
+        }
+        if numbers.len() > MAX_LISTED || !self.all_classes() {
+            notes.push(say!(
+                lang,
+                "Not every value is shown; the JSON output has them all.",
+                "这里没有列出全部数值，完整结果见 JSON 输出。"
+            ));
+        }
+        let chains = (!chains.is_empty()).then_some(Block::Chains(chains));
+        chains
+            .into_iter()
+            .chain((!notes.is_empty()).then(|| Block::Note(lang.sentences(notes))))
+            .collect()
+    }
+}

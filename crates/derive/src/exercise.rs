@@ -1,0 +1,141 @@
+//! The library's face: an exercise built in code, and its solution as text.
+
+use std::fmt;
+
+use bayeswork_core::Rational;
+use bayeswork_problem::{
+    Column, Counting, Diagnostic, Lang, Place, Plan, Problem, Query, Settings,
+};
+use bayeswork_render::{Document, html, latex, markdown, terminal};
+
+use crate::Detail;
+use crate::document::{Options, document};
+
+/// A table and a question. The last column is the class; an empty cell or `?` is missing.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Exercise {
+    columns: Vec<Column>,
+    rows: Vec<Vec<String>>,
+    settings: Settings,
+}
+
+impl Exercise {
+    /// Starts an exercise from the names of its columns.
+    pub fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let columns =
+            header.into_iter().map(|name| Column { name: name.into(), ..Column::default() });
+        Self { columns: columns.collect(), rows: Vec::new(), settings: Settings::default() }
+    }
+
+    /// Adds a sample.
+    pub fn row(mut self, cells: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.rows.push(cells.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Sets the instance to classify, as columns with their values. Without it, only step (1) is worked.
+    pub fn query(
+        mut self,
+        pairs: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Self {
+        let place = Place::new("query");
+        let pairs = pairs.into_iter().map(|(name, value)| (place.at(name.into()), value.into()));
+        self.settings.query = Some(place.at(Query::Named(pairs.collect())));
+        self
+    }
+
+    /// Sets what every count gains. The default is 0.
+    pub fn lambda(mut self, lambda: Rational) -> Self {
+        self.settings.lambda = Some(lambda);
+        self
+    }
+
+    /// Sets what each class count gains, where that is not λ.
+    pub fn prior_lambda(mut self, lambda: Rational) -> Self {
+        self.settings.prior_lambda = Some(lambda);
+        self
+    }
+
+    /// Writes the solution in Chinese.
+    pub fn in_chinese(mut self) -> Self {
+        self.settings.lang = Some(Lang::Zh);
+        self
+    }
+
+    /// Counts the table and classifies the instance.
+    pub fn solve(self) -> Result<Solution, Error> {
+        let lang = self.settings.lang.unwrap_or_default();
+        let plan = Plan { lang, parts: vec![self.settings], ..Plan::default() };
+        let table = Place::new("table");
+        let mut counting = Counting::start(plan, &self.columns, &table).map_err(Error)?;
+        for (row, number) in self.rows.iter().zip(1..) {
+            if row.len() != self.columns.len() {
+                return Err(Error(
+                    table.line(number).says("this row does not have a cell for each column"),
+                ));
+            }
+            counting
+                .push(&row.iter().map(String::as_str).collect::<Vec<_>>(), number)
+                .map_err(Error)?;
+        }
+        let mut warnings = Vec::new();
+        let problem = counting.finish(&mut warnings).map_err(Error)?;
+        Ok(Solution { problem, warnings: warnings.iter().map(Diagnostic::to_string).collect() })
+    }
+}
+
+/// A solved exercise. The wording of its texts may improve between releases; its JSON only grows.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    problem: Problem,
+    warnings: Vec<String>,
+}
+
+impl Solution {
+    fn document(&self, detail: Detail, pictures: bool) -> Document {
+        document(&self.problem, Options { detail, pictures })
+    }
+
+    /// Plain text, 100 columns wide.
+    pub fn text(&self, detail: Detail) -> String {
+        terminal::draw(&self.document(detail, false), terminal::Screen::default())
+    }
+
+    /// Markdown, with math that GitHub renders.
+    pub fn markdown(&self, detail: Detail) -> String {
+        markdown::draw(&self.document(detail, false))
+    }
+
+    /// A whole LaTeX document.
+    pub fn latex(&self, detail: Detail) -> String {
+        latex::draw(&self.document(detail, false))
+    }
+
+    /// A self-contained HTML page, with pictures.
+    pub fn html(&self, detail: Detail) -> String {
+        html::page(&self.document(detail, true))
+    }
+
+    /// Every number, exact, as `bayeswork solve --format json` writes it.
+    pub fn json(&self) -> String {
+        format!("{:#}\n", crate::json::json(&self.problem))
+    }
+
+    /// What was odd about the table, such as a row with no class.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Why an exercise cannot be solved.
+#[derive(Clone, Debug)]
+pub struct Error(Diagnostic);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

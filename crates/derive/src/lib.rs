@@ -1,0 +1,41 @@
+//! Annotated worked solutions of naive Bayes exercises, in English and Chinese.
+//!
+//! ```
+//! use bayeswork_derive::{Detail, Exercise};
+//!
+//! let solution = Exercise::new(["sky", "walk"])
+//!     .row(["clear", "yes"])
+//!     .row(["clear", "yes"])
+//!     .row(["rain", "no"])
+//!     .query([("sky", "clear")])
+//!     .lambda(bayeswork_core::Rational::from_integer(1.into()))
+//!     .solve()?;
+//! // (2+1)/(3+2) × (2+1)/(2+2)
+//! assert!(solution.text(Detail::Normal).contains("3/5 × 3/4 = 9/20"));
+//! # Ok::<(), bayeswork_derive::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod answer;
+mod decision;
+mod document;
+mod estimates;
+mod exercise;
+mod figures;
+mod json;
+mod numbers;
+mod scores;
+mod statement;
+mod symbols;
+mod table;
+mod working;
+
+pub use document::Detail;
+pub use exercise::{Error, Exercise, Solution};
+
+// Shared with the other Bayeswork crates; no part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::document::{Options, document};
+    pub use crate::json::json;
+}

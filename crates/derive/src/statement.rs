@@ -1,0 +1,268 @@
+//! What a part asks, and the conventions under which it is worked.
+
+use bayeswork_core::Rational;
+use bayeswork_problem::{Quantity, Variable};
+use bayeswork_render::{Block, Math, Table, Text, say};
+use num_traits::{One, Zero};
+
+use crate::numbers::{self, DIGITS};
+use crate::symbols::{self, commas, label, some};
+use crate::working::{MAX_FEATURES, MAX_VALUES, Working};
+
+impl Working<'_> {
+    /// The exercise as a student receives it.
+    pub fn question(&self) -> Vec<Block> {
+        let (lang, part) = (self.lang, self.part);
+        let class = label(&part.data.class.name);
+        let task = match part.query {
+            Some(_) => say!(
+                lang,
+                "Train a naive Bayes classifier for {class} on the table, and apply it to {x}.",
+                "由表中的训练数据学习一个预测 {class} 的朴素贝叶斯分类器，并用于实例 {x}。",
+                class,
+                x = self.instance()
+            ),
+            None => say!(
+                lang,
+                "Train a naive Bayes classifier for {class} on the table.",
+                "由表中的训练数据学习一个预测 {class} 的朴素贝叶斯分类器。",
+                class
+            ),
+        };
+        let mut blocks =
+            vec![Block::Paragraph(lang.sentences([task, self.method(), self.prior_convention()]))];
+        blocks.extend(
+            self.declared_values().into_iter().chain(self.omissions()).map(Block::Paragraph),
+        );
+        blocks.extend(self.loss_matrix());
+        blocks.push(Block::List(Some(1), self.tasks()));
+        blocks.push(Block::Paragraph(say!(lang,
+            "Show your working. Give exact fractions, or decimals to at least {digits} significant digits.",
+            "请写出计算过程。结果用分数表示，或用小数表示并至少保留 {digits} 位有效数字。",
+            digits = DIGITS,
+        )));
+        blocks
+    }
+
+    /// The opening of a solution.
+    pub fn setting(&self) -> Vec<Block> {
+        let (lang, part, data) = (self.lang, self.part, &self.part.data);
+        let sizes = say!(
+            lang,
+            "The table has {n} samples and {k} classes: {classes}.",
+            "训练集有 {n} 个样本，{k} 个类：{classes}。",
+            n = Math::notation(format!("N = {}", data.samples())),
+            k = Math::notation(format!("K = {}", part.classes().len())),
+            classes = set(&data.class),
+        );
+        let features = part.features.iter().take(MAX_FEATURES).zip(1..).map(|(&feature, j)| {
+            let variable = &data.features[feature].variable;
+            let size = Math::notation(format!("S_{j} = {}", variable.values.len()));
+            say!(lang, "{set}, so {size}", "{set}，{size}", set = set(variable), size)
+        });
+        let mut blocks = vec![Block::Paragraph(self.aim()), Block::Paragraph(sizes)];
+        blocks.extend((!part.features.is_empty()).then(|| Block::List(None, features.collect())));
+        blocks.extend(self.omissions().into_iter().map(Block::Note));
+        blocks
+    }
+
+    /// The instance and the method.
+    pub fn aim(&self) -> Text {
+        let classify =
+            self.part.query.as_ref().map(|_| {
+                say!(self.lang, "Classify {x}.", "对实例 {x} 分类。", x = self.instance())
+            });
+        self.lang.sentences(classify.into_iter().chain([self.method()]))
+    }
+
+    fn instance(&self) -> Math {
+        let events = self
+            .part
+            .given()
+            .map(|(j, value)| symbols::event(&self.part.data.features[j].variable, value));
+        Math::Row(vec![Math::notation("x = ("), commas(events, MAX_FEATURES), Math::notation(")")])
+    }
+
+    fn method(&self) -> Text {
+        let (lang, lambda) = (self.lang, &self.part.lambda);
+        if lambda.is_zero() {
+            say!(
+                lang,
+                "Use maximum-likelihood estimates ($λ = 0$).",
+                "采用极大似然估计（$λ = 0$）。"
+            )
+        } else if lambda.is_one() {
+            say!(
+                lang,
+                "Use Bayesian estimates with $λ = 1$ (Laplace smoothing).",
+                "采用贝叶斯估计，取 $λ = 1$（拉普拉斯平滑）。"
+            )
+        } else {
+            say!(
+                lang,
+                "Use Bayesian estimates with {lambda}.",
+                "采用贝叶斯估计，取 {lambda}。",
+                lambda = lambda_is(lambda)
+            )
+        }
+    }
+
+    /// Books and libraries differ on this, so a question always says which it wants.
+    fn prior_convention(&self) -> Text {
+        let (lang, part) = (self.lang, self.part);
+        if part.prior_lambda.is_zero() {
+            say!(lang, "Do not smooth the priors.", "先验概率不作平滑。")
+        } else if part.prior_lambda == part.lambda {
+            say!(lang, "Smooth the priors too, with the same $λ$.", "先验概率也用同一个 $λ$ 平滑。")
+        } else {
+            say!(
+                lang,
+                "For the priors alone, take {lambda}.",
+                "估计先验概率时另取 {lambda}。",
+                lambda = lambda_is(&part.prior_lambda)
+            )
+        }
+    }
+
+    /// Values that a student could not learn from the table.
+    fn declared_values(&self) -> Option<Text> {
+        let data = &self.part.data;
+        let unseen = self.part.features.iter().map(|&j| &data.features[j]).filter(|feature| {
+            feature.counts.iter().any(|row| row.iter().all(|count| count.samples == 0))
+        });
+        let class = data.class_counts.iter().any(|count| count.samples == 0).then_some(&data.class);
+        let sets: Vec<_> = unseen.map(|feature| &feature.variable).chain(class).map(set).collect();
+        (!sets.is_empty()).then(|| {
+            say!(
+                self.lang,
+                "Some possible values do not occur in the table: take {sets}.",
+                "有些可能的取值没有在表中出现，取 {sets}。",
+                sets = some(self.lang, sets),
+            )
+        })
+    }
+
+    /// What is not counted, or not counted in the plain way.
+    fn omissions(&self) -> Vec<Text> {
+        let (lang, part, data) = (self.lang, self.part, &self.part.data);
+        let mut notes = Vec::new();
+        if let Some(column) = data.count_column {
+            notes.push(say!(
+                lang,
+                "Each row stands for as many samples as its {column} says.",
+                "每一行代表多个样本，个数见 {column} 列。",
+                column = label(&data.header[column])
+            ));
+        }
+        if !part.not_given.is_empty() {
+            notes.push(say!(
+                lang,
+                "Not given in $x$, and so neither counted nor multiplied: {names}.",
+                "实例 $x$ 没有给出 {names}，因此既不统计，也不参与连乘。",
+                names = some(lang, part.not_given.iter().map(|name| label(name))),
+            ));
+        }
+        let gaps: Vec<_> = part.features.iter().filter(|&&j| data.missing(j) > 0).collect();
+        if !gaps.is_empty() {
+            notes.push(say!(lang,
+                "Cells are missing in {names}. A sample with a missing cell is left out of that feature's counts only, so $N_k$ there is the number of the class's samples that have the feature.",
+                "{names} 有缺失值。缺失只影响该特征的计数：此时 $N_k$ 取该类中这个特征不缺失的样本数。",
+                names = some(lang, gaps.into_iter().map(|&j| label(&data.features[j].variable.name))),
+            ));
+        }
+        if data.classless_rows > 0 {
+            notes.push(say!(
+                lang,
+                "Rows with no class are left out ({rows} in all).",
+                "没有类标记的行不参与计数（共 {rows} 行）。",
+                rows = data.classless_rows
+            ));
+        }
+        notes
+    }
+
+    pub fn loss_matrix(&self) -> Vec<Block> {
+        let Some(loss) = &self.part.loss else { return Vec::new() };
+        let (lang, names) = (self.lang, &self.part.data.class.values);
+        let decisions = self.classes.iter().map(|&k| {
+            say!(lang, "Loss if decided {class}", "判为 {class} 的损失", class = label(&names[k]))
+        });
+        let mut table =
+            Table::new([say!(lang, "True class", "真实类")].into_iter().chain(decisions));
+        for &truth in &self.classes {
+            let losses =
+                self.classes.iter().map(|&decided| numbers::setting(&loss[truth][decided]));
+            table.push([label(&names[truth])].into_iter().chain(losses));
+        }
+        vec![Block::Table(table)]
+    }
+
+    fn tasks(&self) -> Vec<Text> {
+        let (lang, part) = (self.lang, self.part);
+        let steps: &[&str] = match (&part.query, &part.loss) {
+            (None, _) => &["priors", "conditionals"],
+            (_, None) => &["priors", "conditionals", "scores", "decision"],
+            _ => &["priors", "conditionals", "scores", "risks", "decision"],
+        };
+        let words: Vec<_> = match part.ask {
+            Some(_) => part.ask_words.iter().map(String::as_str).collect(),
+            None => steps.to_vec(),
+        };
+        let task = |word: &str| match &*word.trim().to_lowercase() {
+            "priors" => say!(lang, "Estimate the prior of each class.", "估计各类的先验概率。"),
+            "conditionals" if part.query.is_none() => say!(
+                lang,
+                "Estimate the conditional probability of each value in each class.",
+                "估计每个特征取值在各类下的条件概率。"
+            ),
+            "conditionals" => say!(
+                lang,
+                "Estimate the conditional probabilities that $x$ needs.",
+                "估计 $x$ 用到的各个条件概率。"
+            ),
+            "likelihoods" => say!(
+                lang,
+                "Find the likelihood $P(X=x|Y=c_k)$ of each class.",
+                "对每个类计算 $P(X=x|Y=c_k)$。"
+            ),
+            "scores" => say!(
+                lang,
+                "Find the score $P(Y=c_k) P(X=x|Y=c_k)$ of each class.",
+                "对每个类计算得分 $P(Y=c_k) P(X=x|Y=c_k)$。"
+            ),
+            "evidence" => say!(lang, "Find $P(X=x)$.", "计算 $P(X=x)$。"),
+            "posteriors" => say!(
+                lang,
+                "Find the posterior $P(Y=c_k|X=x)$ of each class.",
+                "计算各类的后验概率 $P(Y=c_k|X=x)$。"
+            ),
+            "risks" => say!(
+                lang,
+                "Find the conditional risk of each decision.",
+                "计算每种决策的条件风险。"
+            ),
+            "decision" => say!(lang, "Decide the class of $x$.", "确定 $x$ 的类。"),
+            _ => {
+                let found =
+                    Quantity::resolve(&bayeswork_problem::Place::default().at(word.into()), part);
+                say!(
+                    lang,
+                    "Find {names}.",
+                    "求 {names}。",
+                    names = lang.list(found.into_iter().flatten().map(|q| self.name(q)))
+                )
+            }
+        };
+        words.into_iter().map(task).collect()
+    }
+}
+
+pub fn lambda_is(lambda: &Rational) -> Math {
+    Math::Unit(vec![Math::notation("λ = "), numbers::setting(lambda)])
+}
+
+/// `X2 ∈ {S, M, L}`
+fn set(variable: &Variable) -> Math {
+    let values = commas(variable.values.iter().map(|value| label(value)), MAX_VALUES);
+    Math::Row(vec![label(&variable.name), Math::notation(" ∈ {"), values, Math::notation("}")])
+}

@@ -1,0 +1,95 @@
+//! Events and quantities, written with the table's own names.
+
+use bayeswork_problem::{Count, Lang, Part, Quantity, Variable};
+use bayeswork_render::{Math, Text, say, shorten};
+
+/// Characters of a label that are shown.
+pub const LABEL_LENGTH: usize = 80;
+
+pub fn label(text: &str) -> Math {
+    Math::label(shorten(text, LABEL_LENGTH))
+}
+
+/// `X2=S`
+pub fn event(variable: &Variable, value: usize) -> Math {
+    Math::Unit(vec![label(&variable.name), Math::notation("="), label(&variable.values[value])])
+}
+
+pub fn class_event(part: &Part, class: usize) -> Math {
+    event(&part.data.class, class)
+}
+
+/// `P(X2=S|Y=1)`. The decision is `y`, as in the book, where the class column is Y.
+pub fn quantity(part: &Part, quantity: Quantity) -> Math {
+    let text = Math::notation;
+    let class = |class| class_event(part, class);
+    Math::Unit(match quantity {
+        Quantity::Prior(k) => vec![text("P("), class(k), text(")")],
+        Quantity::Conditional { feature, value, class: k } => {
+            let event = event(&part.data.features[feature].variable, value);
+            vec![text("P("), event, text("|"), class(k), text(")")]
+        }
+        Quantity::Likelihood(k) => vec![text("P(X=x|"), class(k), text(")")],
+        Quantity::Score(k) => vec![text("P(X=x, "), class(k), text(")")],
+        Quantity::Evidence => vec![text("P(X=x)")],
+        Quantity::Posterior(k) => vec![text("P("), class(k), text("|X=x)")],
+        Quantity::Risk(k) => vec![text("R("), class(k), text("|x)")],
+        Quantity::Decision if part.data.class.name == "Y" => vec![text("y")],
+        Quantity::Decision => vec![label(&part.data.class.name)],
+    })
+}
+
+/// `y = -1`
+pub fn decided(part: &Part, class: usize) -> Math {
+    let name = quantity(part, Quantity::Decision);
+    Math::Unit(vec![name, Math::Operator("="), label(&part.data.class.values[class])])
+}
+
+/// At most so many items with commas between, and dots for the rest.
+pub fn commas(items: impl IntoIterator<Item = Math>, most: usize) -> Math {
+    let mut items: Vec<_> = items.into_iter().take(most + 1).collect();
+    if items.len() > most {
+        items[most] = Math::notation("…");
+    }
+    Math::join(items, ",")
+}
+
+/// `rows 1, 5 and 6`
+pub fn rows(lang: Lang, count: &Count) -> Text {
+    let numbers = count.rows.iter().copied();
+    match count.rows[..] {
+        [] => say!(lang, "no row", "没有一行"),
+        [row] => say!(lang, "row {row}", "第 {row} 行", row),
+        _ if count.more => say!(
+            lang,
+            "rows {rows} and more",
+            "第 {rows} 等行",
+            rows = Text::join(numbers, lang.pick(", ", "、"))
+        ),
+        _ => say!(lang, "rows {rows}", "第 {rows} 行", rows = lang.list(numbers)),
+    }
+}
+
+/// `9 samples`
+pub fn samples(lang: Lang, n: u64) -> Text {
+    match n {
+        1 => say!(lang, "1 sample", "1 个样本"),
+        _ => say!(lang, "{n} samples", "{n} 个样本", n),
+    }
+}
+
+/// At most twelve items, and how many more there are.
+pub fn some(lang: Lang, items: impl IntoIterator<Item = impl Into<Text>>) -> Text {
+    let mut items = items.into_iter();
+    let shown: Vec<Text> = items.by_ref().take(12).map(Into::into).collect();
+    match items.count() {
+        0 => lang.list(shown),
+        more => say!(
+            lang,
+            "{shown} and {more} more",
+            "{shown} 及另外 {more} 项",
+            shown = Text::join(shown, lang.pick(", ", "、")),
+            more
+        ),
+    }
+}

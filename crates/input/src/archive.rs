@@ -1,0 +1,55 @@
+//! Zip files, within limits that are counted while inflating: their own sizes can lie.
+
+use std::io::{self, Cursor, Read, Seek};
+
+use bayeswork_problem::{Diagnostic, Place, Result};
+use zip::ZipArchive;
+
+const MAX_ENTRIES: usize = 50_000;
+/// In MiB.
+pub const MAX_ENTRY: u64 = 256;
+const MAX_TOTAL: u64 = 4 << 30;
+
+pub fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub struct Archive<R> {
+    zip: ZipArchive<R>,
+    place: Place,
+    inflated: u64,
+}
+
+fn damaged(place: &Place, error: impl std::fmt::Display) -> Diagnostic {
+    place.says(format!("this file cannot be unpacked: {error}")).help("save or download it again")
+}
+
+impl<R: Read + Seek> Archive<R> {
+    pub fn open(reader: R, place: &Place) -> Result<Self> {
+        let zip = ZipArchive::new(reader).map_err(|error| damaged(place, error))?;
+        if zip.len() > MAX_ENTRIES {
+            return Err(
+                place.says(format!("this has more than the limit of {MAX_ENTRIES} entries"))
+            );
+        }
+        Ok(Self { zip, place: place.clone(), inflated: 0 })
+    }
+
+    fn inflate(&mut self, index: usize, into: &mut impl io::Write) -> Result<()> {
+        let entry = self.zip.by_index(index).map_err(|error| damaged(&self.place, error))?;
+        let size = io::copy(&mut entry.take((MAX_ENTRY << 20) + 1), into);
+        let size = size.map_err(|error| damaged(&self.place, error))?;
+        self.inflated += size;
+        if size > MAX_ENTRY << 20 || self.inflated > MAX_TOTAL {
+            let limit = format!("{MAX_ENTRY} MiB an entry, or 4 GiB in all");
+            return Err(self.place.says(format!("this unpacks to more than the limit of {limit}")));
+        }
+        Ok(())
+    }
+}
+
+/// Holds a file to the limits before a library that has none unpacks it.
+pub fn check_limits(bytes: &[u8], place: &Place) -> Result<()> {
+    let mut archive = Archive::open(Cursor::new(bytes), place)?;
+    (0..archive.zip.len()).try_for_each(|index| archive.inflate(index, &mut io::sink()))
+}

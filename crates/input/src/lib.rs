@@ -1,0 +1,15 @@
+//! The file system's side of Bayeswork: problem files and tables in, and results safely out.
+//!
+//! This crate is internal to Bayeswork: its API may change in any release.
+
+pub mod archive;
+mod flags;
+mod load;
+pub mod output;
+mod problem_file;
+pub mod source;
+mod table;
+mod toml_value;
+
+pub use flags::Flags;
+pub use load::{Loaded, load};

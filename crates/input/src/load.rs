@@ -1,0 +1,97 @@
+//! From a path and flags to a problem.
+
+use std::path::{Path, PathBuf};
+
+use bayeswork_problem::{Diagnostic, Lang, Place, Plan, Problem, Result, Settings, names, quoted};
+
+use crate::problem_file::{Data, ProblemFile};
+use crate::source::Source;
+use crate::{Flags, table};
+
+/// In MiB.
+const MAX_PROBLEM_FILE: u64 = 64;
+
+pub struct Loaded {
+    pub problem: Problem,
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// Reads a problem file, or a bare data file.
+pub fn load(path: &Path, flags: &Flags) -> Result<Loaded> {
+    let mut source = Source::open(path)?;
+    let mut inputs = vec![path.to_owned()];
+    let mut file = ProblemFile::default();
+    let mut first_line = 1;
+    if is_problem_file(path, &source.head) {
+        let place = source.place.clone();
+        file = ProblemFile::parse(&source.into_text(Lang::Zh, MAX_PROBLEM_FILE)?, &place)?;
+        source = match file.data.take() {
+            Some(Data::Inline(text, line)) => {
+                first_line = line;
+                file.layout.encoding = Some(place.at("utf-8".into()));
+                Source::new(std::io::Cursor::new(text), place)?
+            }
+            Some(Data::File(name)) => {
+                let data = path.parent().unwrap_or(Path::new("")).join(&name.value);
+                let source = Source::open(&data).map_err(|error| {
+                    let error = name.place.says(format!("{}: {}", data.display(), error.message));
+                    error.help("`data` is relative to the problem file's own folder")
+                })?;
+                inputs.push(data);
+                source
+            }
+            None => {
+                return Err(place.says("this problem has no table").help(
+                    "add data = \"FILE\", or table = \"\"\"…\"\"\", above the first [table] line",
+                ));
+            }
+        };
+    }
+    let layout = flags.layout(std::mem::take(&mut file.layout));
+    let mut warnings = Vec::new();
+    let problem = table::read(source, first_line, &layout, plan(file, flags)?, &mut warnings)?;
+    // Parts that count the table differently can each raise the same warning.
+    let mut seen = std::collections::HashSet::new();
+    warnings.retain(|warning| seen.insert(warning.to_string()));
+    Ok(Loaded { problem, warnings, inputs })
+}
+
+/// By its extension or, with none, by a line that sets `data` or `table`.
+fn is_problem_file(path: &Path, head: &[u8]) -> bool {
+    let sets_table = |line: &str| {
+        line.split_once('=').is_some_and(|(key, _)| matches!(names::trim(key), "data" | "table"))
+    };
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        || String::from_utf8_lossy(head).lines().any(sets_table)
+}
+
+/// A flag beats a part, which beats the file; `--query` replaces the parts.
+fn plan(file: ProblemFile, flags: &Flags) -> Result<Plan> {
+    let (mut shared, overrides) = (file.settings, flags.settings()?);
+    let (title, mut question) = (shared.title.take(), shared.question.take());
+    let mut parts = flags.parts();
+    if parts.is_empty() {
+        parts = file.parts;
+    } else if shared.query.is_some() || !file.parts.is_empty() {
+        // The teacher's words were about another instance.
+        question = None;
+    }
+    if let Some(name) = &flags.part {
+        let names: Vec<_> =
+            parts.iter().map(|part| part.name.clone().unwrap_or_default()).collect();
+        let index = names::find(&names, name).ok_or_else(|| {
+            Place::new("--part")
+                .says(format!("no part is named {}", quoted(name)))
+                .help(names::suggest(&names, name))
+        })?;
+        parts = vec![parts.swap_remove(index)];
+    }
+    if parts.is_empty() {
+        parts.push(Settings::default());
+    }
+    let lang = overrides.lang.or(shared.lang).unwrap_or_default();
+    let parts = parts.into_iter().map(|part| overrides.clone().over(&part.over(&shared))).collect();
+    Ok(Plan { title, question, lang, parts })
+}

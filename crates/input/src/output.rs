@@ -1,0 +1,39 @@
+//! Writing results beside their target and then renaming, so that a failed run loses nothing.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use bayeswork_problem::{Diagnostic, Place, Result};
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let error = Place::new(path.display()).says(format!("cannot write this: {}", error.kind()));
+    error.help("check that its folder exists, may be written to, and has room")
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Replaces a file whole or not at all, and never one of the inputs.
+pub fn write_file(path: &Path, content: &[u8], inputs: &[PathBuf]) -> Result<()> {
+    // A link is followed, so that it stays a link.
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        let error = Place::new(path.display()).says("this is an input, and would be overwritten");
+        return Err(error.help("choose another name for the output"));
+    }
+    let write = || {
+        // A device or a pipe cannot be replaced, only written to.
+        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return std::fs::write(path, content);
+        }
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(folder_of(&target), create)?;
+        if let Ok(existing) = target.metadata() {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.write_all(content)?;
+        file.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| unwritable(path, &error))
+}

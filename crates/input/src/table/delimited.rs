@@ -1,0 +1,89 @@
+//! Text tables, streamed one record at a time.
+
+use std::io::{BufRead, BufReader, Read};
+
+use bayeswork_problem::{Diagnostic, Place, Result};
+
+use super::header::Sink;
+use super::separator::{self, Separator};
+use crate::source::{Newlines, Source, unreadable};
+
+pub fn read(source: Source, first_line: u64, separator: Separator, sink: &mut Sink) -> Result<()> {
+    if let Separator::Ascii(delimiter) = separator {
+        return read_csv(source, first_line, delimiter, sink);
+    }
+    let place = source.place.clone();
+    // Prose may stand around a Markdown table, and the first line with no bar ends it.
+    let (mut ruled, mut ended) = (false, false);
+    each_line(source, first_line, |text, line| {
+        if separator::is_rule(text) {
+            if ended && text.contains('|') {
+                let error = place.line(line).says("a second table starts here");
+                return Err(error.help("keep one table in the file"));
+            }
+            ruled |= text.contains('|');
+        } else if separator == Separator::Markdown && (ended || !text.contains('|')) {
+            ended |= ruled && !text.trim().is_empty();
+        } else if separator::declared(text).is_none() {
+            let cells = separator.split(text).ok_or_else(|| unclosed(&place.line(line)))?;
+            sink.push(&cells.iter().map(String::as_str).collect::<Vec<_>>(), line)?;
+        }
+        Ok(())
+    })
+}
+
+pub fn each_line(
+    source: Source,
+    first_line: u64,
+    mut take: impl FnMut(&str, u64) -> Result<()>,
+) -> Result<()> {
+    let place = source.place.clone();
+    for (text, line) in
+        BufReader::new(Newlines::new(source.into_reader())).lines().zip(first_line..)
+    {
+        take(&text.map_err(|error| unreadable(&place, &error))?, line)?;
+    }
+    Ok(())
+}
+
+pub fn unclosed(place: &Place) -> Diagnostic {
+    let error =
+        place.says("a quotation mark opens a cell here, and is not closed where that cell ends");
+    error.help("close it, or remove it")
+}
+
+/// Added to the file, so that every record ends on a newline, which the count of lines relies on.
+/// It reads as an empty row, unless an open quotation takes it in.
+const END: &str = "\n\u{feff}\n";
+
+fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut Sink) -> Result<()> {
+    let place = source.place.clone();
+    let text = Newlines::new(source.into_reader()).chain(END.as_bytes());
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16);
+    let mut reader = builder.from_reader(text);
+    let mut record = csv::StringRecord::new();
+    while reader.read_record(&mut record).map_err(|error| unreadable(&place, &error.into()))? {
+        let cells: Vec<_> = record.iter().collect();
+        let inner_lines = memchr::memchr_iter(b'\n', record.as_slice().as_bytes()).count() as u64;
+        let line = (reader.position().line() + first_line).saturating_sub(inner_lines + 2);
+        // A cell may hold a line break, but not the end of the file or a whole row.
+        if inner_lines > 0 {
+            let is_row =
+                |text: &str| text.split(char::from(delimiter)).count() >= cells.len().max(2);
+            let swallows =
+                |cell: &&str| cell.lines().count() > 2 && cell.lines().skip(1).take(1).all(is_row);
+            if record.as_slice().ends_with(END) {
+                return Err(unclosed(&place.line(line + 1)));
+            } else if cells.iter().any(swallows) {
+                return Err(unclosed(&place.line(line)));
+            }
+        }
+        let declares =
+            || separator::declared(&cells.join(&char::from(delimiter).to_string())).is_some();
+        if !(line == first_line && declares()) {
+            sink.push(&cells, line)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! TOML values that know their key and line, and give numbers as they were typed.
+
+use bayeswork_problem::{At, Diagnostic, Place, Result, names, quoted};
+use toml::de::{DeTable, DeValue};
+
+/// A parsed TOML file.
+pub struct Toml<'a> {
+    text: &'a str,
+    root: DeValue<'a>,
+    place: Place,
+    newlines: Vec<usize>,
+}
+
+/// A key and its value.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub key: &'a str,
+    value: &'a DeValue<'a>,
+    start: usize,
+    file: &'a Toml<'a>,
+}
+
+impl<'a> Toml<'a> {
+    pub fn parse(text: &'a str, place: &Place) -> Result<Self> {
+        let newlines = text.match_indices('\n').map(|(at, _)| at).collect();
+        let mut file = Self { text, root: DeValue::Boolean(false), place: place.clone(), newlines };
+        let table = DeTable::parse(text).map_err(|error| {
+            let place = file.place_at(error.span().map_or(0, |span| span.start));
+            let line = text.lines().nth(place.line.unwrap_or(1) as usize - 1).unwrap_or_default();
+            let error_at = place.says(format!("{}, in {}", error.message(), quoted(line.trim())));
+            error_at.help(syntax_help(error.message(), line))
+        })?;
+        file.root = DeValue::Table(table.into_inner());
+        Ok(file)
+    }
+
+    fn place_at(&self, offset: usize) -> Place {
+        self.place.line(self.newlines.partition_point(|&newline| newline < offset) as u64 + 1)
+    }
+
+    pub fn root(&'a self) -> Entry<'a> {
+        Entry { key: "", value: &self.root, start: 0, file: self }
+    }
+}
+
+fn syntax_help(message: &str, line: &str) -> String {
+    let bare = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    let keys = line.split(['{', ',']).filter_map(|item| Some(item.split_once('=')?.0));
+    let headers =
+        line.trim().strip_prefix('[').into_iter().flat_map(|l| l.trim_end_matches(']').split('.'));
+    let mut keys = keys.chain(headers).map(str::trim);
+    if line.contains(['“', '”', '＝', '｛']) || line.contains("\"，") {
+        "TOML's own punctuation must be ASCII: \" = , { }".into()
+    } else if line.starts_with("```") {
+        "remove the ``` lines around the problem".into()
+    } else if line.contains(['\u{a0}', '\u{3000}']) {
+        "this line has a no-break or full-width space; type a plain one".into()
+    } else if let Some(key) =
+        keys.find(|key| !key.starts_with(['"', '\'', '[']) && !key.chars().all(bare))
+    {
+        format!("TOML wants this key in quotes: \"{key}\"")
+    } else if message.contains("duplicate") {
+        "give each key once; a key under a [table] line belongs to that table".into()
+    } else if line.contains('\\') {
+        "write a path with / between folders, and put TeX in 'single quotes'".into()
+    } else {
+        "write key = value, with text and fractions in quotes, as in lambda = \"1/3\"".into()
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn place(self) -> Place {
+        self.file.place_at(self.start)
+    }
+
+    pub fn name(self) -> At<String> {
+        self.place().at(self.key.into())
+    }
+
+    pub fn expected(self, what: &str) -> Diagnostic {
+        self.place().says(format!("{} must be {what}", quoted(self.key)))
+    }
+
+    pub fn unknown(self, keys: &[&str]) -> Diagnostic {
+        let nearest = names::nearest(keys, self.key).unwrap_or_default();
+        let error = self.place().says(format!("{} is not a known key here", quoted(self.key)));
+        error.help(format!("the nearest key is `{nearest}`"))
+    }
+
+    pub fn is_table(self) -> bool {
+        self.value.is_table()
+    }
+
+    pub fn is_array(self) -> bool {
+        self.value.is_array()
+    }
+
+    /// A string, or a number or truth value as it was typed.
+    pub fn text(self) -> Result<At<String>> {
+        Ok(self.place().at(match self.value {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Integer(number) => number.to_string(),
+            DeValue::Float(number) => number.as_str().into(),
+            DeValue::Boolean(truth) => truth.to_string(),
+            DeValue::Datetime(date) => date.to_string(),
+            _ => return Err(self.expected("one value, not a list or a table")),
+        }))
+    }
+
+    /// The line of the file on which a string's first line stands.
+    pub fn first_line(self) -> u64 {
+        let line = self.file.text[self.start..].lines().next().unwrap_or_default();
+        // TOML drops a newline that directly follows the opening quotes.
+        self.place().line.unwrap_or(1)
+            + u64::from(line.ends_with("\"\"\"") || line.ends_with("'''"))
+    }
+
+    pub fn truth(self) -> Result<bool> {
+        self.value.as_bool().ok_or_else(|| self.expected("true or false, without quotes"))
+    }
+
+    /// The items of a list. One value alone is a list of one.
+    pub fn items(self) -> Vec<Self> {
+        let Some(array) = self.value.as_array() else { return vec![self] };
+        array
+            .iter()
+            .map(|item| Self { value: item.get_ref(), start: item.span().start, ..self })
+            .collect()
+    }
+
+    pub fn texts(self) -> Result<At<Vec<String>>> {
+        let items = self.items().into_iter().map(|item| Ok(item.text()?.value));
+        Ok(self.place().at(items.collect::<Result<_>>()?))
+    }
+
+    pub fn entries(self) -> Result<Vec<Self>> {
+        let table =
+            self.value.as_table().ok_or_else(|| self.expected("a table of keys and values"))?;
+        let entries = table.iter().map(|(key, value)| Self {
+            key: key.get_ref(),
+            value: value.get_ref(),
+            start: key.span().start,
+            file: self.file,
+        });
+        Ok(entries.collect())
+    }
+}

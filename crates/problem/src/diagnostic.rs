@@ -1,0 +1,71 @@
+//! Errors and warnings: where, what, and the next move.
+
+use std::fmt;
+
+use bayeswork_render::{shorten, visible};
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// A file, a line of one, or a flag.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub source: String,
+    pub line: Option<u64>,
+}
+
+impl Place {
+    pub fn new(source: impl ToString) -> Self {
+        Self { source: source.to_string(), line: None }
+    }
+
+    pub fn line(&self, line: u64) -> Self {
+        Self { source: self.source.clone(), line: Some(line) }
+    }
+
+    pub fn at<T>(&self, value: T) -> At<T> {
+        At { value, place: self.clone() }
+    }
+
+    pub fn says(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { place: self.clone(), message: message.into(), help: None }
+    }
+}
+
+/// A setting, and where it was typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct At<T> {
+    pub value: T,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub place: Place,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (visible(&self.place.source), self.place.line) {
+            (source, _) if source.is_empty() => {}
+            (source, Some(line)) => write!(f, "{source}:{line}: ")?,
+            (source, None) => write!(f, "{source}: ")?,
+        }
+        f.write_str(&visible(&self.message))?;
+        self.help.iter().try_for_each(|help| write!(f, "\n  help: {}", visible(help)))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// A user's text inside a message.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", shorten(text, 60))
+}

@@ -1,0 +1,60 @@
+//! Lists typed on one line: flags, ARFF, and tables whose separator the `csv` crate cannot take.
+
+use crate::names::trim;
+use crate::{At, Result, quoted};
+
+/// How a line is cut into fields.
+#[derive(Clone, Copy)]
+pub struct Syntax<'a> {
+    pub separators: &'a [char],
+    pub quotes: &'a [char],
+    /// Whether `\` protects the next character inside quotes, as in ARFF.
+    pub backslash: bool,
+    /// Whether an unquoted `%` starts a comment, as in ARFF.
+    pub comments: bool,
+}
+
+impl<'a> Syntax<'a> {
+    pub const fn separated_by(separators: &'a [char]) -> Self {
+        Self { separators, quotes: &['"'], backslash: false, comments: false }
+    }
+
+    /// The fields, or `None` if a quotation is never closed.
+    ///
+    /// A quotation starts a field or follows `=`; a doubled mark inside it is one mark.
+    /// A run of separating spaces is one separator.
+    pub fn split(self, line: &str) -> Option<Vec<String>> {
+        let mut fields = Vec::new();
+        let mut field = String::new();
+        let mut characters = trim(line).chars().peekable();
+        while let Some(c) = characters.next() {
+            if self.quotes.contains(&c) && (trim(&field).is_empty() || field.ends_with('=')) {
+                loop {
+                    match characters.next()? {
+                        '\\' if self.backslash => field.push(characters.next()?),
+                        end if end == c && characters.next_if_eq(&c).is_none() => break,
+                        inner => field.push(inner),
+                    }
+                }
+            } else if c == '%' && self.comments && field.ends_with(char::is_whitespace) {
+                break;
+            } else if self.separators.contains(&c) {
+                while c.is_whitespace() && characters.next_if(|c| c.is_whitespace()).is_some() {}
+                fields.push(trim(&std::mem::take(&mut field)).to_owned());
+            } else {
+                field.push(c);
+            }
+        }
+        fields.push(trim(&field).to_owned());
+        Some(fields)
+    }
+}
+
+/// A list in a flag or a setting, such as `S,M,L`.
+pub fn list(text: &At<String>) -> Result<Vec<String>> {
+    Syntax::separated_by(&[',', '，']).split(&text.value).ok_or_else(|| {
+        let error =
+            text.place.says(format!("a quotation in {} is never closed", quoted(&text.value)));
+        error.help(r#"quote a value as in CSV: "a,b", with "" for a quotation mark inside it"#)
+    })
+}

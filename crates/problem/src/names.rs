@@ -1,0 +1,63 @@
+//! Matching the names that people type to the ones in the table.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::quoted;
+
+/// A full-width form or a look-alike as its ASCII character.
+/// NFKC would do too much: it turns `2²` into `22`.
+pub fn narrow(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        '−' | '–' | '‐' | '‑' => '-',
+        '\u{3000}' | '\u{a0}' => ' ',
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        _ => c,
+    }
+}
+
+/// Drops the space around a cell, the invisible kinds too.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+}
+
+/// Equal for spellings that differ only in letter case, width, spacing or Unicode composition.
+pub fn fold(text: &str) -> String {
+    let narrowed: String = trim(text).nfc().map(narrow).flat_map(char::to_lowercase).collect();
+    narrowed.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The one name that is this text: as spelt, or else when folded, or else as a number.
+pub fn find<S: AsRef<str>>(names: &[S], text: &str) -> Option<usize> {
+    let only = |is_it: &dyn Fn(&str) -> bool| {
+        let mut found = (0..names.len()).filter(|&index| is_it(names[index].as_ref()));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let number = |text: &str| bayeswork_core::number::Decimal::parse(&fold(text)).ok();
+    names.iter().position(|name| name.as_ref() == trim(text)).or_else(|| {
+        let folded = fold(text);
+        only(&|name| fold(name) == folded).or_else(|| {
+            let wanted = number(text)?.value();
+            only(&|name| number(name).is_some_and(|number| number.equals(&wanted)))
+        })
+    })
+}
+
+/// The name that takes the fewest edits to reach.
+pub fn nearest<'a, S: AsRef<str>>(names: &'a [S], text: &str) -> Option<&'a str> {
+    let short = |text: &str| fold(text).chars().take(60).collect::<String>();
+    let text = short(text);
+    names.iter().map(AsRef::as_ref).min_by_key(|name| strsim::osa_distance(&short(name), &text))
+}
+
+/// "the nearest is `b`, of `a`, `b`, `c`"
+pub fn suggest<S: AsRef<str>>(names: &[S], text: &str) -> String {
+    let Some(nearest) = nearest(names, text) else { return "there is none".into() };
+    format!("the nearest is {}, of {}", quoted(nearest), list(names))
+}
+
+pub fn list<S: AsRef<str>>(names: &[S]) -> String {
+    let shown: Vec<_> = names.iter().take(12).map(|name| quoted(name.as_ref())).collect();
+    shown.join(", ") + if names.len() > 12 { ", …" } else { "" }
+}

@@ -1,0 +1,180 @@
+//! The things that a part can ask for, and their names in `ask`.
+//!
+//! ```text
+//! quantity = step | "P(" events ["|" events] ")" | "R(" class "|x)"
+//! events   = event {"," event}
+//! event    = "x" | "X=x" | [column "="] value
+//! ```
+
+use bayeswork_core::{Rational, Score};
+
+use crate::names::{self, fold, narrow, trim};
+use crate::{At, Part, Result, Variable, quoted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Quantity {
+    Prior(usize),
+    Conditional { feature: usize, value: usize, class: usize },
+    Likelihood(usize),
+    Score(usize),
+    Evidence,
+    Posterior(usize),
+    Risk(usize),
+    Decision,
+}
+
+const STEPS: [&str; 8] = [
+    "priors",
+    "conditionals",
+    "likelihoods",
+    "scores",
+    "evidence",
+    "posteriors",
+    "risks",
+    "decision",
+];
+
+impl Quantity {
+    pub(crate) fn resolve_all(ask: &At<Vec<String>>, part: &Part) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for word in &ask.value {
+            all.extend(Self::resolve(&ask.place.at(word.clone()), part)?);
+        }
+        let mut seen = std::collections::HashSet::new();
+        all.retain(|quantity| seen.insert(*quantity));
+        if all.is_empty() {
+            return Err(ask
+                .place
+                .says("`ask` asks for nothing")
+                .help("remove it to ask for steps (1)-(3)"));
+        }
+        Ok(all)
+    }
+
+    /// The quantities of a step such as `priors`, or the one that `P(S|1)` names.
+    pub fn resolve(text: &At<String>, part: &Part) -> Result<Vec<Self>> {
+        let error = |problem: &str| text.place.says(format!("{} {problem}", quoted(&text.value)));
+        let found = match part.step(&fold(&text.value)) {
+            Some(step) => step,
+            None if !text.value.contains(['(', '（']) => {
+                return Err(error("is not a step").help(names::suggest(&STEPS, &text.value)));
+            }
+            None => match readings(&text.value, part)[..] {
+                [one] => vec![one],
+                [] => {
+                    return Err(error("names no quantity of this problem").help(
+                        "write P(CLASS), P(VALUE|CLASS), P(x|CLASS), P(x,CLASS), P(x), P(CLASS|x) or R(CLASS|x), with the table's names",
+                    ));
+                }
+                _ => {
+                    return Err(error("could mean several things")
+                        .help("name each column, as in P(COLUMN=VALUE|CLASS)"));
+                }
+            },
+        };
+        match found.first() {
+            Some(Self::Risk(_)) if part.loss.is_none() => {
+                Err(error("needs a loss matrix").help("add `[loss.TRUE]` tables"))
+            }
+            Some(Self::Prior(_) | Self::Conditional { .. }) => Ok(found),
+            _ if part.query.is_none() => {
+                Err(error("needs an instance to classify").help("add a `query`"))
+            }
+            _ => Ok(found),
+        }
+    }
+}
+
+fn readings(text: &str, part: &Part) -> Vec<Quantity> {
+    let text: String = trim(text).chars().map(narrow).collect();
+    let Some((head, inner)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) else {
+        return Vec::new();
+    };
+    let class = |event: &str| value_of(&part.data.class, event);
+    let is_x = |event: &str| matches!(&*fold(event).replace(' ', ""), "x" | "x=x");
+    // A label may hold `|` or `,`, so every cut is tried.
+    let cuts =
+        |sign: char| inner.match_indices(sign).map(|(at, _)| (&inner[..at], &inner[at + 1..]));
+    let class_given_x =
+        cuts('|').filter(|(_, right)| is_x(right)).filter_map(|(left, _)| class(left));
+    match &*fold(head) {
+        "r" => return class_given_x.map(Quantity::Risk).collect(),
+        "p" => {}
+        _ => return Vec::new(),
+    }
+    let mut found: Vec<_> = class_given_x.map(Quantity::Posterior).collect();
+    found.extend(class(inner).map(Quantity::Prior));
+    found.extend(is_x(inner).then_some(Quantity::Evidence));
+    for (one, other) in cuts(',').flat_map(|(left, right)| [(left, right), (right, left)]) {
+        found.extend(class(other).filter(|_| is_x(one)).map(Quantity::Score));
+    }
+    for (event, class) in cuts('|').filter_map(|(left, right)| Some((left, class(right)?))) {
+        found.extend(is_x(event).then_some(Quantity::Likelihood(class)));
+        let conditionals =
+            part.data.features.iter().enumerate().filter_map(|(feature, counted)| {
+                Some((feature, value_of(&counted.variable, event)?))
+            });
+        // A column outside the query, such as an ID, must not make a bare value ambiguous.
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            conditionals.partition(|(j, _)| part.features.contains(j));
+        let pairs = if inside.is_empty() { outside } else { inside };
+        found.extend(pairs.into_iter().map(|(feature, value)| Quantity::Conditional {
+            feature,
+            value,
+            class,
+        }));
+    }
+    found
+}
+
+fn value_of(variable: &Variable, event: &str) -> Option<usize> {
+    let named =
+        event.match_indices('=').find(|(at, _)| fold(&event[..*at]) == fold(&variable.name));
+    names::find(&variable.values, named.map_or(event, |(at, _)| &event[at + 1..]))
+}
+
+impl Part {
+    /// The quantities of a step, by its name in `ask`.
+    pub fn step(&self, name: &str) -> Option<Vec<Quantity>> {
+        let each_class = |quantity: fn(usize) -> Quantity| self.classes().map(quantity).collect();
+        Some(match name {
+            "priors" => each_class(Quantity::Prior),
+            "conditionals" => {
+                let all = self.features.iter().flat_map(|&j| {
+                    (0..self.data.features[j].counts.len()).map(move |value| (j, value))
+                });
+                let pairs: Vec<_> =
+                    if self.query.is_some() { self.given().collect() } else { all.collect() };
+                let per_class = |(feature, value)| {
+                    self.classes().map(move |class| Quantity::Conditional { feature, value, class })
+                };
+                pairs.into_iter().flat_map(per_class).collect()
+            }
+            "likelihoods" => each_class(Quantity::Likelihood),
+            "scores" => each_class(Quantity::Score),
+            "evidence" => vec![Quantity::Evidence],
+            "posteriors" => each_class(Quantity::Posterior),
+            "risks" => each_class(Quantity::Risk),
+            "decision" => vec![Quantity::Decision],
+            _ => return None,
+        })
+    }
+
+    /// A quantity's true value. The decision has none, and nor has what is undefined.
+    pub fn value(&self, quantity: Quantity) -> Option<Rational> {
+        let result = self.result.as_ref();
+        let score = match quantity {
+            Quantity::Prior(class) => return self.model.prior(class).value(),
+            Quantity::Conditional { feature, value, class } => {
+                return self.model.conditional(feature, value, class).value();
+            }
+            Quantity::Likelihood(class) => result?.likelihood(class),
+            Quantity::Score(class) => Some(result?.score(class)),
+            Quantity::Evidence => Some(result?.evidence()),
+            Quantity::Posterior(class) => result?.posterior(class),
+            Quantity::Risk(class) => result?.risk(class),
+            Quantity::Decision => None,
+        };
+        score.map(Score::value).cloned()
+    }
+}

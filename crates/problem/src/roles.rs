@@ -1,0 +1,190 @@
+//! What each column is to one part: its class, its frequencies, a feature, or nothing.
+
+use std::collections::HashMap;
+
+use crate::names::{self, fold};
+use crate::{At, Place, Query, Result, Settings, fields, quoted};
+
+/// A column of the header. One with no name is never used.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    pub name: String,
+    /// The values that the file itself declares. No other may occur.
+    pub declared: Option<Vec<String>>,
+    /// Whether the file declares it numeric.
+    pub numeric: bool,
+}
+
+/// The settings that decide how rows are counted. Parts that agree on them share one count.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scheme {
+    pub class: usize,
+    pub count: Option<usize>,
+    /// Folded markers of a missing cell.
+    pub missing: Vec<String>,
+    /// By column.
+    pub declared: Vec<Option<Vec<String>>>,
+}
+
+pub struct Roles {
+    pub scheme: Scheme,
+    /// The columns that the part multiplies or, with no query, estimates.
+    pub features: Vec<usize>,
+    /// The value of each of those.
+    pub query: Option<Vec<At<String>>>,
+    /// Columns that could be features, but that the query does not give.
+    pub not_given: Vec<usize>,
+}
+
+struct Header<'a> {
+    names: Vec<&'a str>,
+    exact: HashMap<&'a str, usize>,
+}
+
+impl Header<'_> {
+    fn position(&self, name: &str) -> Option<usize> {
+        let found = self.exact.get(name).copied().or_else(|| names::find(&self.names, name));
+        found.filter(|&column| !self.names[column].is_empty())
+    }
+
+    fn find(&self, name: &At<String>) -> Result<usize> {
+        self.position(&name.value).ok_or_else(|| {
+            let named: Vec<_> = self.names.iter().filter(|name| !name.is_empty()).collect();
+            let error = name.place.says(format!("the table has no column {}", quoted(&name.value)));
+            error.help(names::suggest(&named, &name.value))
+        })
+    }
+
+    /// Splits `name=value` at the `=` that follows a column's name.
+    fn pair<'a>(&self, item: &'a str) -> Option<(&'a str, &'a str)> {
+        let cuts = item.match_indices(['=', '＝']);
+        cuts.map(|(at, sign)| (&item[..at], names::trim(&item[at + sign.len()..])))
+            .find(|(name, _)| self.position(name).is_some())
+    }
+}
+
+impl Roles {
+    pub fn assign(settings: &Settings, columns: &[Column], table: &Place) -> Result<Self> {
+        let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
+        let header = Header { exact: names.iter().copied().zip(0..).collect(), names };
+        let count = settings.count.as_ref().map(|name| header.find(name)).transpose()?;
+        let ignored = settings.ignore.iter().flat_map(|list| {
+            list.value.iter().map(|name| header.find(&list.place.at(name.clone())))
+        });
+        let ignored = ignored.collect::<Result<Vec<_>>>()?;
+        let mut candidates: Vec<_> = (0..columns.len())
+            .filter(|c| !header.names[*c].is_empty() && count != Some(*c) && !ignored.contains(c))
+            .collect();
+        let class = match &settings.class {
+            Some(name) => Some(header.find(name)?).filter(|class| candidates.contains(class)),
+            None => candidates.last().copied(),
+        };
+        let class = class.ok_or_else(|| {
+            let place = settings.class.as_ref().map_or(table, |name| &name.place);
+            let error = place.says("the class column is ignored, or is the column of frequencies");
+            error.help("give `class`, `count` and `ignore` different columns")
+        })?;
+        candidates.retain(|&column| column != class);
+
+        let mut declared = vec![None; columns.len()];
+        for (name, values) in &settings.values {
+            if let Some(twice) = first_repeat(values) {
+                let error = name.place.says(format!("{} is declared twice", quoted(twice)));
+                return Err(error.help("list each value once"));
+            }
+            declared[header.find(name)?] = Some(values.clone());
+        }
+        let markers = settings.missing.clone().unwrap_or_else(|| vec!["?".into()]);
+        let missing = markers.iter().map(|marker| fold(marker)).chain([String::new()]).collect();
+        let scheme = Scheme { class, count, missing, declared };
+
+        let Some(query) = &settings.query else {
+            return Ok(Self { scheme, features: candidates, query: None, not_given: Vec::new() });
+        };
+        let mut given = vec![None; columns.len()];
+        for (column, value) in pairs(query, &header, &candidates)? {
+            let name = quoted(header.names[column]);
+            if column == class || count == Some(column) {
+                let error =
+                    value.place.says(format!("the query gives {name}, which is not a feature"));
+                return Err(error.help(
+                    "take it out, or name the class column with `class`; the default is the last",
+                ));
+            } else if given[column].replace(value).is_some() {
+                return Err(query
+                    .place
+                    .says(format!("the query gives {name} twice"))
+                    .help("keep one value"));
+            }
+        }
+        let is_value = |column: usize, value: &At<String>| {
+            !scheme.missing.contains(&fold(&value.value))
+                || scheme.declared[column].iter().flatten().any(|known| *known == value.value)
+        };
+        let (features, not_given): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|&column| {
+            given[column].as_ref().is_some_and(|value| is_value(column, value))
+        });
+        let query = features.iter().map(|&column| given[column].take()).collect();
+        Ok(Self { scheme, features, query, not_given })
+    }
+}
+
+fn first_repeat(values: &[String]) -> Option<&String> {
+    let mut seen = std::collections::HashSet::new();
+    values.iter().find(|value| !seen.insert(*value))
+}
+
+/// The columns that a query gives, with their values.
+fn pairs(
+    query: &At<Query>,
+    header: &Header,
+    features: &[usize],
+) -> Result<Vec<(usize, At<String>)>> {
+    let place = &query.place;
+    let named =
+        |name: &At<String>, value: &str| Ok((header.find(name)?, name.place.at(value.into())));
+    let items = match &query.value {
+        Query::Named(pairs) => {
+            return pairs.iter().map(|(name, value)| named(name, value)).collect();
+        }
+        Query::Listed(items) => items.clone(),
+        Query::Typed(text) => {
+            let items = fields::list(&place.at(text.clone()))?;
+            // `<=30` is a value, but `colour=red` was meant as a pair even if no such column exists.
+            let loose = |item: &'_ str| {
+                let (name, value) = item.split_once('=')?;
+                name.trim_end()
+                    .ends_with(char::is_alphanumeric)
+                    .then(|| (name.to_owned(), value.to_owned()))
+            };
+            if items.iter().any(|item| header.pair(item).is_some())
+                || items.iter().all(|item| loose(item).is_some())
+            {
+                let pairs = items.iter().filter(|item| !item.is_empty()).map(|item| {
+                    let pair = header.pair(item).map(|(name, value)| (name.into(), value.into()));
+                    let (name, value) = pair.or_else(|| loose(item)).ok_or_else(|| {
+                        let error = place
+                            .says(format!("{} does not say which column it is for", quoted(item)));
+                        error.help("write COLUMN=VALUE for every item, or for none")
+                    })?;
+                    named(&place.at(name), &value)
+                });
+                return pairs.collect();
+            }
+            items
+        }
+    };
+    if items.len() != features.len() {
+        let names: Vec<_> = features.iter().map(|&column| header.names[column]).collect();
+        let error = place.says(format!(
+            "the query's values number {}, but the features number {}: {}",
+            items.len(),
+            names.len(),
+            names::list(&names)
+        ));
+        return Err(
+            error.help("write COLUMN=VALUE for each value, or leave columns out with `ignore`")
+        );
+    }
+    Ok(features.iter().copied().zip(items.into_iter().map(|item| place.at(item))).collect())
+}

@@ -1,0 +1,88 @@
+//! Settings as they were typed, before any name is looked up in the table.
+
+use bayeswork_core::Rational;
+
+use crate::{At, Lang};
+
+/// A problem's settings, with each part's own laid over the file's.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub title: Option<String>,
+    pub question: Option<String>,
+    pub lang: Lang,
+    /// At least one.
+    pub parts: Vec<Settings>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Query {
+    /// Each column with its value.
+    Named(Vec<(At<String>, String)>),
+    /// Values in the order of the columns.
+    Listed(Vec<String>),
+    /// `X1=2,X2=S` or `2,S`. Only the header can tell which, since a value may hold `=`.
+    Typed(String),
+}
+
+/// One level of settings: the file's, a part's or the flags'.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub name: Option<String>,
+    pub title: Option<String>,
+    pub question: Option<String>,
+    pub lang: Option<Lang>,
+    pub class: Option<At<String>>,
+    pub count: Option<At<String>>,
+    pub ignore: Option<At<Vec<String>>>,
+    pub missing: Option<Vec<String>>,
+    /// Declared values by column. Of two entries for a column, the later holds.
+    pub values: Vec<(At<String>, Vec<String>)>,
+    pub query: Option<At<Query>>,
+    pub lambda: Option<Rational>,
+    pub prior_lambda: Option<Rational>,
+    /// The true class, the decided class, and the loss.
+    pub loss: Option<Vec<(At<String>, At<String>, Rational)>>,
+    pub ask: Option<At<Vec<String>>>,
+}
+
+impl Settings {
+    /// These settings, with the gaps filled from those beneath.
+    pub fn over(self, beneath: &Self) -> Self {
+        let beneath = beneath.clone();
+        Self {
+            name: self.name.or(beneath.name),
+            title: self.title.or(beneath.title),
+            question: self.question.or(beneath.question),
+            lang: self.lang.or(beneath.lang),
+            class: self.class.or(beneath.class),
+            count: self.count.or(beneath.count),
+            ignore: self.ignore.or(beneath.ignore),
+            missing: self.missing.or(beneath.missing),
+            values: [beneath.values, self.values].concat(),
+            query: self.query.or(beneath.query),
+            lambda: self.lambda.or(beneath.lambda),
+            prior_lambda: self.prior_lambda.or(beneath.prior_lambda),
+            loss: self.loss.or(beneath.loss),
+            ask: self.ask.or(beneath.ask),
+        }
+    }
+}
+
+impl Plan {
+    /// Column names that the settings mention, which help to find the header.
+    pub fn column_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for part in &self.parts {
+            names.extend(part.class.iter().chain(&part.count).map(|name| name.value.as_str()));
+            match part.query.as_ref().map(|query| &query.value) {
+                Some(Query::Named(pairs)) => names.extend(pairs.iter().map(|(n, _)| &*n.value)),
+                Some(Query::Typed(text)) => {
+                    let pairs = text.split([',', '，']).filter_map(|item| item.split_once('='));
+                    names.extend(pairs.map(|(name, _)| name));
+                }
+                _ => {}
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,88 @@
+//! TeX typeset as HTML, with the style sheet and fonts that it needs.
+
+use base64::Engine;
+use katex::{KatexContext, Settings, StrictMode, StrictSetting};
+
+pub const STYLE: &str = include_str!("../assets/katex/katex.css");
+
+macro_rules! fonts {
+    ($($name:literal: $($class:literal)*;)*) => {
+        &[$(Font {
+            file: concat!("KaTeX_", $name, ".woff2"),
+            bytes: include_bytes!(concat!("../assets/katex/fonts/KaTeX_", $name, ".woff2")),
+            classes: &[$($class),*],
+        }),*]
+    };
+}
+
+pub struct Font {
+    /// The style sheet looks for it under `fonts/`.
+    pub file: &'static str,
+    pub bytes: &'static [u8],
+    /// A page needs this font only if one of these occurs in it.
+    classes: &'static [&'static str],
+}
+
+pub const FONTS: &[Font] = fonts! {
+    "AMS-Regular": "amsrm" "mathbb" "textbb";
+    "Caligraphic-Bold": "mathcal";
+    "Caligraphic-Regular": "mathcal";
+    "Fraktur-Bold": "boldfrak";
+    "Fraktur-Regular": "mathfrak" "textfrak";
+    "Main-Bold": "mathbf" "textbf";
+    "Main-BoldItalic": "textbf";
+    "Main-Italic": "mathit" "textit";
+    "Main-Regular": "katex";
+    "Math-BoldItalic": "boldsymbol";
+    "Math-Italic": "mathnormal";
+    "SansSerif-Bold": "boldsf" "textsf";
+    "SansSerif-Italic": "itsf" "sfit" "textsf";
+    "SansSerif-Regular": "mathsf" "textsf";
+    "Script-Regular": "mathscr" "textscr";
+    "Size1-Regular": "small-op" "delimsizing";
+    "Size2-Regular": "large-op" "delimsizing";
+    "Size3-Regular": "delimsizing";
+    "Size4-Regular": "delimsizing";
+    "Typewriter-Regular": "mathtt" "texttt";
+};
+
+/// KaTeX recurses on braces, so deeper nesting could overflow the stack.
+const MAX_NESTING: usize = 32;
+
+thread_local! {
+    static CONTEXT: KatexContext = KatexContext::default();
+}
+
+/// Typesets a formula on one line of HTML, or says what is wrong with it.
+pub fn typeset(tex: &str, display: bool) -> Result<String, String> {
+    let mut depth = 0_usize;
+    for piece in tex.split_inclusive(['{', '}']) {
+        depth += usize::from(piece.ends_with('{')) + piece.matches(r"\left").count();
+        if depth > MAX_NESTING {
+            return Err(format!("it nests more than {MAX_NESTING} deep"));
+        }
+        let closed = usize::from(piece.ends_with('}')) + piece.matches(r"\right").count();
+        depth = depth.saturating_sub(closed);
+    }
+    let strict = StrictSetting::Mode(StrictMode::Ignore);
+    let settings = Settings::builder().display_mode(display).strict(strict).build();
+    let html = CONTEXT.with(|context| katex::render_to_string(context, tex, &settings));
+    html.map(|html| html.replace(['\n', '\r'], " ")).map_err(|error| error.to_string())
+}
+
+/// The style sheet, holding within itself the fonts that this HTML uses.
+pub(crate) fn embedded_style(html: &str) -> String {
+    if !html.contains(r#"class="katex"#) {
+        return String::new();
+    }
+    let rules = STYLE.split_inclusive('}').filter_map(|rule| {
+        let Some(font) = FONTS.iter().find(|font| rule.contains(font.file)) else {
+            return Some(rule.to_owned());
+        };
+        font.classes.iter().any(|class| html.contains(class)).then(|| {
+            let data = base64::engine::general_purpose::STANDARD.encode(font.bytes);
+            rule.replace(&format!("fonts/{}", font.file), &format!("data:font/woff2;base64,{data}"))
+        })
+    });
+    rules.collect()
+}

@@ -1,0 +1,24 @@
+//! One typed document, drawn as terminal text, Markdown, LaTeX or HTML.
+//!
+//! All escaping happens here, and nothing here knows naive Bayes.
+//! This crate is internal to Bayeswork: its API may change in any release.
+
+mod document;
+mod figure;
+pub mod html;
+pub mod katex;
+mod lang;
+pub mod latex;
+pub mod markdown;
+mod math;
+mod prose;
+pub mod terminal;
+mod tex;
+mod text;
+
+pub use document::{Block, Document, Table};
+pub use figure::{Bar, FULL_SCALE, Figure, Plot};
+pub use lang::Lang;
+pub use math::{Chain, Math};
+pub use prose::from_markdown;
+pub use text::{Inline, Text, shorten, visible};

@@ -1,0 +1,154 @@
+//! Formulas as TeX, for the three programs that read it.
+
+use crate::{Math, visible};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Latex,
+    Katex,
+    /// MathJax inside GitHub's Markdown, which has few text commands and misreads `<`, `|` and `$`.
+    Github,
+}
+
+#[rustfmt::skip]
+const SYMBOLS: &[(char, &str)] = &[
+    ('×', "times"), ('·', "cdot"), ('≈', "approx"), ('≠', "ne"), ('≤', "le"), ('≥', "ge"),
+    ('∈', "in"), ('∝', "propto"), ('∏', "prod"), ('Σ', "sum"), ('∞', "infty"), ('±', "pm"),
+    ('÷', "div"), ('→', "to"), ('⇒', "Rightarrow"), ('¬', "neg"), ('√', "surd"), ('✓', "surd"),
+    ('⋯', "cdots"), ('α', "alpha"), ('β', "beta"), ('γ', "gamma"), ('δ', "delta"),
+    ('ε', "varepsilon"), ('ζ', "zeta"), ('η', "eta"), ('θ', "theta"), ('ι', "iota"),
+    ('κ', "kappa"), ('λ', "lambda"), ('μ', "mu"), ('ν', "nu"), ('ξ', "xi"), ('π', "pi"),
+    ('ρ', "rho"), ('σ', "sigma"), ('τ', "tau"), ('υ', "upsilon"), ('φ', "varphi"), ('χ', "chi"),
+    ('ψ', "psi"), ('ω', "omega"), ('Δ', "Delta"), ('Λ', "Lambda"), ('Ω', "Omega"),
+];
+
+fn command(symbol: char) -> Option<&'static str> {
+    SYMBOLS.iter().find(|(known, _)| *known == symbol).map(|(_, name)| *name)
+}
+
+pub fn formula(math: &Math, dialect: Dialect) -> String {
+    let row = |items: &[Math]| items.iter().map(|item| formula(item, dialect)).collect::<String>();
+    match math {
+        Math::Notation(text) => notation(text, dialect),
+        Math::Label(text) => label(text, dialect),
+        Math::Operator(operator @ ("" | ",")) if dialect == Dialect::Github => {
+            format!("{operator} ")
+        }
+        Math::Operator(operator @ ("" | ",")) => format!(r"{operator}\,\allowbreak "),
+        Math::Operator(operator) => format!(" {} ", notation(operator, dialect).trim_end()),
+        Math::Unit(items) if dialect != Dialect::Github => format!("{{{}}}", row(items)),
+        Math::Row(items) | Math::Unit(items) => row(items),
+        Math::Fraction(above, below) => {
+            format!(r"\frac{{{}}}{{{}}}", formula(above, dialect), formula(below, dialect))
+        }
+        Math::Authored(tex) => tex.split_whitespace().collect::<Vec<_>>().join(" "),
+    }
+}
+
+fn notation(text: &str, dialect: Dialect) -> String {
+    let mut tex = String::new();
+    let mut rest = text;
+    while let Some(c) = rest.chars().next() {
+        if let Some(word) = ["arg", "max", "min", "log"].into_iter().find(|w| rest.starts_with(w)) {
+            tex += &format!(r"\{word}");
+            rest = &rest[word.len()..];
+            continue;
+        }
+        rest = &rest[c.len_utf8()..];
+        match c {
+            '_' | '^' => {
+                let end = match rest.starts_with('(') {
+                    true => rest.find(')').map(|close| close + 1),
+                    false => rest.find(|c: char| !c.is_alphanumeric() && c != '-'),
+                };
+                let (script, after) = rest.split_at(end.unwrap_or(rest.len()));
+                tex += &format!("{c}{{{}}}", notation(script, dialect));
+                rest = after;
+            }
+            '|' => tex += r"\mid ",
+            '{' => tex += r"\lbrace ",
+            '}' => tex += r"\rbrace ",
+            '…' => tex += r"\dots ",
+            '−' => tex.push('-'),
+            '<' if dialect == Dialect::Github => tex += r"\lt ",
+            '>' if dialect == Dialect::Github => tex += r"\gt ",
+            _ => tex += &command(c).map_or_else(|| c.into(), |name| format!(r"\{name} ")),
+        }
+    }
+    tex
+}
+
+fn label(text: &str, dialect: Dialect) -> String {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    if !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()) {
+        return text.into();
+    }
+    format!(r"\text{{{}}}", escape(text, dialect)).replace(r"\text{}", "")
+}
+
+/// Text for TeX's text mode. Outside LaTeX it must stand inside `\text{…}`.
+pub fn escape(text: &str, dialect: Dialect) -> String {
+    let text = visible(text);
+    let mut tex = String::new();
+    let mut characters = text.chars().peekable();
+    while let Some(c) = characters.next() {
+        let (in_text, in_math) = match c {
+            '\\' => ("textbackslash", r"\backslash"),
+            '~' => ("textasciitilde", r"\sim"),
+            '^' => ("textasciicircum", r"\wedge"),
+            '|' => ("textbar", r"\vert"),
+            '<' => ("textless", r"\lt"),
+            '>' => ("textgreater", r"\gt"),
+            '$' => ("textdollar", r"\$"),
+            '_' => ("textunderscore", r"\_"),
+            '{' => ("textbraceleft", r"\lbrace"),
+            '}' => ("textbraceright", r"\rbrace"),
+            _ => ("", ""),
+        };
+        tex += &match (c, dialect, command(c)) {
+            (_, Dialect::Github, _) if !in_math.is_empty() => format!(r"}}{{{in_math}}}\text{{"),
+            ('%' | '&' | '#', Dialect::Github, _) => format!(r"}}\{c}\text{{"),
+            ('`', Dialect::Github, _) => "‘".into(),
+            ('%' | '&' | '#' | '_' | '$' | '{' | '}', ..) => format!(r"\{c}"),
+            _ if !in_text.is_empty() => format!(r"\{in_text}{{}}"),
+            // After `\\` or `\item`, LaTeX would take these for arguments.
+            ('[' | '*', Dialect::Latex, _) => format!("{{{c}}}"),
+            ('"', Dialect::Latex, _) => r"\textquotedbl{}".into(),
+            ('`', Dialect::Latex, _) => r"\textasciigrave{}".into(),
+            ('−', Dialect::Latex, _) => r"\ensuremath{-}".into(),
+            (_, Dialect::Latex, Some(name)) => format!(r"\ensuremath{{\{name}}}"),
+            // Two of these in a row would turn into a dash or a quotation mark.
+            ('-' | '\'' | ',', Dialect::Latex | Dialect::Katex, _)
+                if characters.peek() == Some(&c) =>
+            {
+                format!("{c}{{}}")
+            }
+            _ => c.into(),
+        };
+    }
+    tex
+}
+
+/// An author's TeX for a terminal: common commands become their symbols, and the rest stays.
+pub fn to_plain(tex: &str) -> String {
+    let mut plain = String::new();
+    let mut rest = tex;
+    while let Some((before, after)) = rest.split_once('\\') {
+        let end = after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len());
+        let (name, after) = after.split_at(end);
+        plain += before;
+        rest = after;
+        match (name, SYMBOLS.iter().find(|(_, known)| *known == name)) {
+            (_, Some((symbol, _))) => plain.push(*symbol),
+            ("mid", _) => plain.push('|'),
+            ("text" | "mathrm", _) if let Some((inner, after)) = after.split_once('}') => {
+                plain += inner.trim_start_matches('{');
+                rest = after;
+            }
+            _ => plain += &format!(r"\{name}"),
+        }
+    }
+    visible(&(plain + rest).replace('\n', " ").replace("^{(", "^(").replace(")}", ")"))
+        .trim()
+        .into()
+}

@@ -1,0 +1,118 @@
+//! Running text, with formulas in it.
+
+use std::borrow::Cow;
+
+use crate::{Chain, Math};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Text(pub Vec<Inline>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Inline {
+    /// Shown as it is, whatever it holds.
+    Words(String),
+    Code(String),
+    Math(Math),
+    Strong(Text),
+    Emphasis(Text),
+}
+
+impl Text {
+    /// Fills a template of [`say!`](crate::say). Arguments are never scanned again.
+    pub fn fill(template: &str, arguments: &[(&str, Text)]) -> Self {
+        let mut inlines = Vec::new();
+        let mut rest = template;
+        while let Some(start) = rest.find(['{', '$']) {
+            let is_math = rest[start..].starts_with('$');
+            let Some((inner, after)) =
+                rest[start + 1..].split_once(if is_math { '$' } else { '}' })
+            else {
+                break;
+            };
+            inlines.push(Inline::Words(rest[..start].into()));
+            match arguments.iter().find(|(name, _)| !is_math && *name == inner) {
+                Some((_, text)) => inlines.extend(text.0.iter().cloned()),
+                None => inlines.push(Inline::Math(Math::notation(inner))),
+            }
+            rest = after;
+        }
+        inlines.push(Inline::Words(rest.into()));
+        inlines.retain(|inline| !matches!(inline, Inline::Words(words) if words.is_empty()));
+        Self(inlines)
+    }
+
+    pub fn join(items: impl IntoIterator<Item = impl Into<Text>>, separator: &str) -> Self {
+        let mut inlines = Vec::new();
+        for item in items {
+            if !inlines.is_empty() && !separator.is_empty() {
+                inlines.push(Inline::Words(separator.into()));
+            }
+            inlines.extend(item.into().0);
+        }
+        Self(inlines)
+    }
+
+    pub fn code(code: impl Into<String>) -> Self {
+        Self(vec![Inline::Code(code.into())])
+    }
+
+    pub fn strong(self) -> Self {
+        Self(vec![Inline::Strong(self)])
+    }
+
+    /// The text without styles, on one line.
+    pub fn plain(&self) -> String {
+        self.flatten(&Math::plain)
+    }
+
+    pub(crate) fn flatten(&self, math: &dyn Fn(&Math) -> String) -> String {
+        let pieces = self.0.iter().map(|inline| match inline {
+            Inline::Words(words) | Inline::Code(words) => visible(words).into_owned(),
+            Inline::Math(formula) => math(formula),
+            Inline::Strong(text) | Inline::Emphasis(text) => text.flatten(math),
+        });
+        pieces.collect()
+    }
+}
+
+/// Spells out control characters and direction overrides, which could rewrite a terminal or a page.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let hidden =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(hidden) {
+        return text.into();
+    }
+    let spell = |c: char| if hidden(c) { c.escape_default().collect() } else { String::from(c) };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// Cuts text to so many characters, and marks the cut.
+pub fn shorten(text: &str, characters: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+macro_rules! words_from {
+    ($($kind:ty),*) => {$(
+        impl From<$kind> for Text {
+            fn from(value: $kind) -> Self {
+                Self(vec![Inline::Words(value.to_string())])
+            }
+        }
+    )*};
+}
+words_from!(&str, &String, String, usize, u64);
+
+impl From<Math> for Text {
+    fn from(math: Math) -> Self {
+        Self(vec![Inline::Math(math)])
+    }
+}
+
+impl From<Chain> for Text {
+    fn from(chain: Chain) -> Self {
+        Math::from(chain).into()
+    }
+}
