@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PROBLEMS = ["book/src/problems/li-hang.toml", "tests/fixtures/hostile.toml"]
+PROBLEMS = ["book/problems/li-hang.toml", "tests/fixtures/hostile.toml"]
 
 
 def faults(binary, problem, lang, detail, engine):

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-pub const LI_HANG: &str = include_str!("../../book/src/problems/li-hang.csv");
+pub const LI_HANG: &str = include_str!("../../book/problems/li-hang.csv");
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -27,7 +27,7 @@ pub struct Outcome {
 impl Desk {
     pub fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("li-hang.csv", LI_HANG).copy("book/src/problems/li-hang.toml");
+        desk.write("li-hang.csv", LI_HANG).copy("book/problems/li-hang.toml");
         desk
     }
 

@@ -7,6 +7,7 @@ use bayeswork_core::number::whole;
 use bayeswork_core::{Classification, Error, Instance, Model, Rational};
 
 use crate::roles::Roles;
+use crate::settings::Loss;
 use crate::{
     At, Dataset, Diagnostic, Lang, Place, Quantity, Result, Settings, Variable, names, quoted,
 };
@@ -150,10 +151,7 @@ pub(crate) fn find_value(variable: &Variable, value: &At<String>) -> Result<usiz
 }
 
 /// Entries that the teacher leaves out are those of the 0-1 loss.
-fn loss_matrix(
-    class: &Variable,
-    entries: Vec<(At<String>, At<String>, Rational)>,
-) -> Result<Vec<Vec<Rational>>> {
+fn loss_matrix(class: &Variable, entries: Vec<Loss>) -> Result<Vec<Vec<Rational>>> {
     let classes = 0..class.values.len();
     let row = |truth| classes.clone().map(|decided| whole(u8::from(decided != truth))).collect();
     let mut matrix: Vec<Vec<_>> = classes.clone().map(row).collect();

@@ -24,6 +24,9 @@ pub enum Query {
     Typed(String),
 }
 
+/// The true class, the decided class, and the loss.
+pub type Loss = (At<String>, At<String>, Rational);
+
 /// One level of settings: the file's, a part's or the flags'.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -40,8 +43,7 @@ pub struct Settings {
     pub query: Option<At<Query>>,
     pub lambda: Option<Rational>,
     pub prior_lambda: Option<Rational>,
-    /// The true class, the decided class, and the loss.
-    pub loss: Option<Vec<(At<String>, At<String>, Rational)>>,
+    pub loss: Option<Vec<Loss>>,
     pub ask: Option<At<Vec<String>>>,
 }
 

@@ -50,7 +50,7 @@ impl Table {
         let rows = [&self.header].into_iter().chain(&self.rows).enumerate();
         rows.map(|(index, row)| {
             let marked = index > 0 && self.marked.contains(&(index - 1));
-            let pointer = (!self.marked.is_empty()).then(|| if marked { pointer } else { "" });
+            let pointer = (!self.marked.is_empty()).then_some(if marked { pointer } else { "" });
             pointer.map(String::from).into_iter().chain(row.iter().map(&cell)).collect()
         })
         .collect()

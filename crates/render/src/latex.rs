@@ -7,7 +7,7 @@ const PREAMBLE: &str = r"\usepackage[a4paper,margin=22mm]{geometry}
 \usepackage{amsmath,amssymb,booktabs,graphicx}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
-\setlength{\emergencystretch}{4em}
+\raggedright
 % Unlike display math, this breaks a long product across lines.
 \newenvironment{working}{\par\raggedright\leftskip=3em\parindent=-1.5em\lineskiplimit=6pt\lineskip=6pt}{\par}
 % Shrinks a table that is wider than the page.

@@ -39,7 +39,12 @@ pub fn formula(math: &Math, dialect: Dialect) -> String {
         Math::Unit(items) if dialect != Dialect::Github => format!("{{{}}}", row(items)),
         Math::Row(items) | Math::Unit(items) => row(items),
         Math::Fraction(above, below) => {
-            format!(r"\frac{{{}}}{{{}}}", formula(above, dialect), formula(below, dialect))
+            // A fraction stacked on a fraction is too small to read.
+            let part = |part: &Math| match part {
+                Math::Fraction(..) => notation(&part.plain(), dialect),
+                _ => formula(part, dialect),
+            };
+            format!(r"\frac{{{}}}{{{}}}", part(above), part(below))
         }
         Math::Authored(tex) => tex.split_whitespace().collect::<Vec<_>>().join(" "),
     }
@@ -62,7 +67,7 @@ fn notation(text: &str, dialect: Dialect) -> String {
                     false => rest.find(|c: char| !c.is_alphanumeric() && c != '-'),
                 };
                 let (script, after) = rest.split_at(end.unwrap_or(rest.len()));
-                tex += &format!("{c}{{{}}}", notation(script, dialect));
+                tex = format!("{}{c}{{{}}}", tex.trim_end(), notation(script, dialect));
                 rest = after;
             }
             '|' => tex += r"\mid ",
