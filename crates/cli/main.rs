@@ -1,5 +1,7 @@
 //! The `bayeswork` command: flags in, a document out.
 
+mod book;
+mod keys;
 mod report;
 mod solve;
 
@@ -24,6 +26,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(Box<solve::Solve>),
+    /// Store the answers of problem files, and notice when they change
+    #[command(subcommand)]
+    Keys(keys::Keys),
+    /// Start or build a course in which every number is computed
+    #[command(subcommand)]
+    Book(book::Book),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  bayeswork completions bash > ~/.local/share/bash-completion/completions/bayeswork"
@@ -36,6 +44,8 @@ enum Command {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Solve(solve) => solve.run(),
+        Command::Keys(keys) => keys.run(),
+        Command::Book(book) => book.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bayeswork", &mut script);

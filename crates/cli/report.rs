@@ -11,6 +11,7 @@ use bayeswork_render::{Document, html, latex, markdown};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
     Done = 0,
+    Wrong = 1,
     Failed = 2,
 }
 
@@ -105,6 +106,11 @@ pub fn print(bytes: &[u8]) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints one line, whatever a user's names in it hold.
+pub fn line(text: &str) -> Result<()> {
+    print(format!("{}\n", bayeswork_render::visible(text)).as_bytes())
 }
 
 pub fn error(error: &Diagnostic) {

@@ -4,7 +4,6 @@ use bayeswork_derive::Detail;
 use bayeswork_derive::internal::{Options, document, json};
 use bayeswork_input::{Flags, load};
 use bayeswork_problem::{Place, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::report::{self, Format, Output, Status};
 
@@ -17,34 +16,25 @@ pub struct Solve {
     /// A TOML problem file, or a table (CSV, text, Markdown, xlsx, ods, ARFF); - is standard input
     problem: PathBuf,
     /// The exercise only, the answer only, steps (1)-(3), or those with checks and theory
-    #[arg(long, default_value = "normal", value_parser = details())]
-    detail: Detail,
+    #[arg(long, default_value = "normal", value_parser = Detail::NAMES)]
+    detail: String,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     flags: Flags,
 }
 
-fn details() -> impl TypedValueParser<Value = Detail> {
-    PossibleValuesParser::new(["question", "brief", "normal", "full"]).map(|name| match &*name {
-        "question" => Detail::Question,
-        "brief" => Detail::Brief,
-        "full" => Detail::Full,
-        _ => Detail::Normal,
-    })
-}
-
 impl Solve {
     pub fn run(self) -> Result<Status> {
-        let format = self.output.format()?;
-        if format == Format::Json && self.detail == Detail::Question {
+        let (format, detail) = (self.output.format()?, Detail::named(&self.detail));
+        if format == Format::Json && detail == Detail::Question {
             let error = Place::new("--detail")
                 .says("JSON always holds the answers, so it cannot be a question");
             return Err(error.help("choose another format, or leave out `--detail`"));
         }
         let loaded = load(&self.problem, &self.flags)?;
         report::warn(&loaded.warnings);
-        let options = Options { detail: self.detail, pictures: format == Format::Html };
+        let options = Options { detail, pictures: format == Format::Html };
         self.output.write(
             || document(&loaded.problem, options),
             || json(&loaded.problem),

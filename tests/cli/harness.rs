@@ -11,6 +11,10 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn files_under(folder: &Path) -> Vec<String> {
+    bayeswork_input::folder::files_under(folder).unwrap()
+}
+
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
 }
@@ -43,6 +47,14 @@ impl Desk {
 
     pub fn copy(&self, path: &str) -> &Self {
         self.write(path.rsplit('/').next().unwrap(), std::fs::read(repository(path)).unwrap())
+    }
+
+    pub fn copy_folder(&self, from: &str, to: &str) -> &Self {
+        let from = repository(from);
+        for file in files_under(&from) {
+            self.write(&format!("{to}/{file}"), std::fs::read(from.join(&file)).unwrap());
+        }
+        self
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -67,7 +67,7 @@ impl Working<'_> {
             (tied, _) => say!(
                 lang,
                 "So it is a tie between {classes}: they are exactly equally good.",
-                "所以 {classes} 并列最优，结果为平局。",
+                "所以 {classes} 并列最优，无法区分。",
                 classes = some(lang, tied.iter().map(|&class| symbols::class_event(part, class))),
             ),
         }

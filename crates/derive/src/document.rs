@@ -21,6 +21,22 @@ pub enum Detail {
     Full,
 }
 
+impl Detail {
+    // The names that `--detail` takes.
+    #[doc(hidden)]
+    pub const NAMES: [&str; 4] = ["question", "brief", "normal", "full"];
+
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Self {
+        match name {
+            "question" => Self::Question,
+            "brief" => Self::Brief,
+            "full" => Self::Full,
+            _ => Self::Normal,
+        }
+    }
+}
+
 /// What a document is to hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -40,17 +56,34 @@ pub fn document(problem: &Problem, options: Options) -> Document {
     });
     let mut blocks = Vec::new();
     if options.detail != Detail::Brief {
-        blocks.extend(problem.question.iter().flat_map(|question| from_markdown(question)));
-        blocks.extend(data_table(problem, options.detail == Detail::Question));
+        blocks.extend(opening(problem, Some(options.detail)));
     }
-    for (index, part) in problem.parts.iter().enumerate() {
-        let body = body(&Working::new(part, options), options.detail);
-        match heading(problem.lang, part, index, problem.parts.len()) {
-            Some(heading) => blocks.push(Block::Section(heading, body)),
-            None => blocks.extend(body),
-        }
-    }
+    blocks.extend(by_part(problem, options, |working| body(working, options.detail)));
     Document { lang, title, blocks }
+}
+
+/// The teacher's words, and then the table as that detail shows it.
+pub fn opening(problem: &Problem, table: Option<Detail>) -> Vec<Block> {
+    let words = problem.question.iter().flat_map(|question| from_markdown(question));
+    words
+        .chain(table.into_iter().flat_map(|detail| data_table(problem, detail == Detail::Question)))
+        .collect()
+}
+
+/// What `draw` gives for each part, under the part's heading if it has one.
+pub fn by_part(
+    problem: &Problem,
+    options: Options,
+    draw: impl Fn(&Working) -> Vec<Block>,
+) -> Vec<Block> {
+    let parts = problem.parts.iter().enumerate().flat_map(|(index, part)| {
+        let blocks = draw(&Working::new(part, options));
+        match heading(problem.lang, part, index, problem.parts.len()) {
+            Some(heading) => vec![Block::Section(heading, blocks)],
+            None => blocks,
+        }
+    });
+    parts.collect()
 }
 
 fn heading(lang: Lang, part: &Part, index: usize, parts: usize) -> Option<Text> {
@@ -65,7 +98,7 @@ fn heading(lang: Lang, part: &Part, index: usize, parts: usize) -> Option<Text> 
     (!pieces.is_empty()).then(|| Text::join(pieces, lang.pick(": ", "：")))
 }
 
-fn body(working: &Working, detail: Detail) -> Vec<Block> {
+pub fn body(working: &Working, detail: Detail) -> Vec<Block> {
     if detail == Detail::Brief {
         return working.brief();
     }

@@ -24,6 +24,10 @@ struct Row {
 impl Working<'_> {
     pub fn estimates(&self) -> (Text, Vec<Block>) {
         let mut blocks = self.priors();
+        if self.part.ask.is_some() && !self.asks(|quantity| !matches!(quantity, Quantity::Prior(_)))
+        {
+            return (say!(self.lang, "(1) Estimate the priors", "(1) 计算先验概率"), blocks);
+        }
         let (rows, elided) = self.rows();
         if !rows.is_empty() {
             blocks.extend(self.conditionals(&rows));
@@ -187,6 +191,10 @@ impl Working<'_> {
         let (lang, data) = (self.lang, &self.part.data);
         let tables = self.classes.chunks(CLASSES_ACROSS).map(|classes| {
             let heads = classes.iter().map(|&class| {
+                // With missing cells, the class's size is not every row's denominator.
+                if rows.iter().any(|row| data.missing(row.feature) > 0) {
+                    return class_event(self.part, class).into();
+                }
                 let samples = symbols::samples(lang, data.class_counts[class].samples);
                 say!(
                     lang,

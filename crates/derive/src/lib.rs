@@ -20,6 +20,7 @@ mod answer;
 mod decision;
 mod document;
 mod estimates;
+mod excerpts;
 mod exercise;
 mod figures;
 mod json;
@@ -37,5 +38,6 @@ pub use exercise::{Error, Exercise, Solution};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::document::{Options, document};
+    pub use crate::excerpts::{Shown, exercise, solution, table, value};
     pub use crate::json::json;
 }

@@ -75,13 +75,9 @@ impl<'a> Working<'a> {
 
     /// A quantity as an operand of a later step: its fraction, or its name if that is too long.
     pub fn operand(&self, quantity: Quantity) -> Math {
-        let model = &self.part.model;
-        let shown = match quantity {
-            Quantity::Prior(class) => numbers::counted(&model.prior(class)),
-            Quantity::Conditional { feature, value, class } => {
-                numbers::counted(&model.conditional(feature, value, class))
-            }
-            _ => self
+        let shown = match self.part.estimate(quantity) {
+            Some(estimate) => numbers::counted(&estimate),
+            None => self
                 .part
                 .value(quantity)
                 .filter(numbers::is_readable)

@@ -1,6 +1,8 @@
 //! The flags that describe a problem, shared by every command and book directive that takes one.
 
-use bayeswork_problem::{At, Place, Query, Result, Settings, fields, quoted};
+use std::path::PathBuf;
+
+use bayeswork_problem::{At, Lang, Place, Query, Result, Settings, fields, quoted};
 
 use crate::problem_file::{language, non_negative};
 use crate::table::Layout;
@@ -53,6 +55,12 @@ pub struct Flags {
     /// Each sample is a column, as the book prints its table
     #[arg(long, help_heading = READING)]
     transposed: bool,
+    /// The language of a problem that names none.
+    #[arg(skip)]
+    pub default_lang: Lang,
+    /// The folder that every file must be in.
+    #[arg(skip)]
+    pub root: Option<PathBuf>,
 }
 
 const READING: &str = "Reading the table (found from the file unless given)";

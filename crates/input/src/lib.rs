@@ -4,6 +4,7 @@
 
 pub mod archive;
 mod flags;
+pub mod folder;
 mod load;
 pub mod output;
 mod problem_file;
@@ -12,4 +13,4 @@ mod table;
 mod toml_value;
 
 pub use flags::Flags;
-pub use load::{Loaded, load};
+pub use load::{Loaded, is_other_toml, load};

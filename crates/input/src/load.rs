@@ -20,7 +20,7 @@ pub struct Loaded {
 
 /// Reads a problem file, or a bare data file.
 pub fn load(path: &Path, flags: &Flags) -> Result<Loaded> {
-    let mut source = Source::open(path)?;
+    let mut source = Source::open_within(path, flags.root.as_deref())?;
     let mut inputs = vec![path.to_owned()];
     let mut file = ProblemFile::default();
     let mut first_line = 1;
@@ -35,10 +35,12 @@ pub fn load(path: &Path, flags: &Flags) -> Result<Loaded> {
             }
             Some(Data::File(name)) => {
                 let data = path.parent().unwrap_or(Path::new("")).join(&name.value);
-                let source = Source::open(&data).map_err(|error| {
-                    let error = name.place.says(format!("{}: {}", data.display(), error.message));
-                    error.help("`data` is relative to the problem file's own folder")
-                })?;
+                let source =
+                    Source::open_within(&data, flags.root.as_deref()).map_err(|error| {
+                        let error =
+                            name.place.says(format!("{}: {}", data.display(), error.message));
+                        error.help("`data` is relative to the problem file's own folder")
+                    })?;
                 inputs.push(data);
                 source
             }
@@ -56,6 +58,12 @@ pub fn load(path: &Path, flags: &Flags) -> Result<Loaded> {
     let mut seen = std::collections::HashSet::new();
     warnings.retain(|warning| seen.insert(warning.to_string()));
     Ok(Loaded { problem, warnings, inputs })
+}
+
+/// Whether a TOML file is some other program's, such as `book.toml`.
+pub fn is_other_toml(path: &Path) -> bool {
+    let text = Source::open(path).and_then(|source| source.into_text(Lang::Zh, MAX_PROBLEM_FILE));
+    text.is_ok_and(|text| ProblemFile::is_foreign(&text))
 }
 
 /// By its extension or, with none, by a line that sets `data` or `table`.
@@ -91,7 +99,7 @@ fn plan(file: ProblemFile, flags: &Flags) -> Result<Plan> {
     if parts.is_empty() {
         parts.push(Settings::default());
     }
-    let lang = overrides.lang.or(shared.lang).unwrap_or_default();
+    let lang = overrides.lang.unwrap_or(*shared.lang.get_or_insert(flags.default_lang));
     let parts = parts.into_iter().map(|part| overrides.clone().over(&part.over(&shared))).collect();
     Ok(Plan { title, question, lang, parts })
 }

@@ -10,7 +10,7 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     error.help("check that its folder exists, may be written to, and has room")
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

@@ -41,6 +41,15 @@ pub enum Data {
 }
 
 impl ProblemFile {
+    /// Whether this is sound TOML with no key that marks a problem.
+    pub fn is_foreign(text: &str) -> bool {
+        let is_ours =
+            |entry: &Entry| ["data", "table", "query", "part", "lambda"].contains(&entry.key);
+        Toml::parse(text, &Place::default()).is_ok_and(|toml| {
+            toml.root().entries().is_ok_and(|entries| !entries.iter().any(is_ours))
+        })
+    }
+
     pub fn parse(text: &str, place: &Place) -> Result<Self> {
         let toml = Toml::parse(text, place)?;
         let mut file = Self::default();

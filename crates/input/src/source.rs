@@ -42,6 +42,21 @@ impl<'a> Source<'a> {
         Self::new(File::open(path).map_err(|error| unreadable(&place, &error))?, place)
     }
 
+    /// Opens a file that, after every link is followed, must be under the root if there is one.
+    pub fn open_within(path: &Path, root: Option<&Path>) -> Result<Self> {
+        if let Some(root) = root {
+            let real = |path: &Path| {
+                path.canonicalize().map_err(|error| unreadable(&place_of(path), &error))
+            };
+            if !real(path)?.starts_with(real(root)?) {
+                return Err(place_of(path)
+                    .says("this is outside the book's folder")
+                    .help("copy it into the book"));
+            }
+        }
+        Self::open(path)
+    }
+
     pub fn new(mut reader: impl Read + 'a, place: Place) -> Result<Self> {
         let mut head = Vec::new();
         let read = reader.by_ref().take(SAMPLE_BYTES).read_to_end(&mut head);

@@ -46,6 +46,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// The same complaint, as the cause of a fault at another place.
+    pub fn within(self, place: &Place) -> Self {
+        let cause = Self { help: None, ..self.clone() };
+        Self { place: place.clone(), message: cause.to_string(), help: self.help }
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

@@ -6,7 +6,7 @@
 //! event    = "x" | "X=x" | [column "="] value
 //! ```
 
-use bayeswork_core::{Rational, Score};
+use bayeswork_core::{Estimate, Rational, Score};
 
 use crate::names::{self, fold, narrow, trim};
 use crate::{At, Part, Result, Variable, quoted};
@@ -160,13 +160,23 @@ impl Part {
         })
     }
 
+    /// The counts behind a prior or a conditional.
+    pub fn estimate(&self, quantity: Quantity) -> Option<Estimate> {
+        match quantity {
+            Quantity::Prior(class) => Some(self.model.prior(class)),
+            Quantity::Conditional { feature, value, class } => {
+                Some(self.model.conditional(feature, value, class))
+            }
+            _ => None,
+        }
+    }
+
     /// A quantity's true value. The decision has none, and nor has what is undefined.
     pub fn value(&self, quantity: Quantity) -> Option<Rational> {
         let result = self.result.as_ref();
         let score = match quantity {
-            Quantity::Prior(class) => return self.model.prior(class).value(),
-            Quantity::Conditional { feature, value, class } => {
-                return self.model.conditional(feature, value, class).value();
+            Quantity::Prior(_) | Quantity::Conditional { .. } => {
+                return self.estimate(quantity)?.value();
             }
             Quantity::Likelihood(class) => result?.likelihood(class),
             Quantity::Score(class) => Some(result?.score(class)),

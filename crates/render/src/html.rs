@@ -1,6 +1,5 @@
 //! HTML that needs no script and no network.
 
-use crate::tex::{self, Dialect};
 use crate::{Block, Document, Inline, Math, Table, Text, katex, visible};
 
 /// The style of a [`fragment`].
@@ -101,7 +100,7 @@ fn inlines(text: &Text, large: bool) -> String {
 
 /// Display math cannot wrap, so long lines are inline math in the display style.
 fn math(math: &Math, large: bool) -> String {
-    let tex = tex::formula(math, Dialect::Katex);
+    let tex = katex::source(math);
     katex::typeset(&if large { format!(r"\displaystyle {tex}") } else { tex.clone() }, false)
         // An author's environment, such as `align`, may insist on a display.
         .or_else(|_| katex::typeset(&tex, true))

@@ -3,7 +3,9 @@
 use base64::Engine;
 use katex::{KatexContext, Settings, StrictMode, StrictSetting};
 
-pub const STYLE: &str = include_str!("../assets/katex/katex.css");
+use crate::{Math, tex};
+
+const STYLE: &str = include_str!("../assets/katex/katex.css");
 
 macro_rules! fonts {
     ($($name:literal: $($class:literal)*;)*) => {
@@ -15,15 +17,15 @@ macro_rules! fonts {
     };
 }
 
-pub struct Font {
+struct Font {
     /// The style sheet looks for it under `fonts/`.
-    pub file: &'static str,
-    pub bytes: &'static [u8],
+    file: &'static str,
+    bytes: &'static [u8],
     /// A page needs this font only if one of these occurs in it.
     classes: &'static [&'static str],
 }
 
-pub const FONTS: &[Font] = fonts! {
+const FONTS: &[Font] = fonts! {
     "AMS-Regular": "amsrm" "mathbb" "textbb";
     "Caligraphic-Bold": "mathcal";
     "Caligraphic-Regular": "mathcal";
@@ -53,6 +55,11 @@ thread_local! {
     static CONTEXT: KatexContext = KatexContext::default();
 }
 
+/// A formula as TeX, to stand inside an author's own.
+pub fn source(math: &Math) -> String {
+    tex::formula(math, tex::Dialect::Katex)
+}
+
 /// Typesets a formula on one line of HTML, or says what is wrong with it.
 pub fn typeset(tex: &str, display: bool) -> Result<String, String> {
     let mut depth = 0_usize;
@@ -71,7 +78,7 @@ pub fn typeset(tex: &str, display: bool) -> Result<String, String> {
 }
 
 /// The style sheet, holding within itself the fonts that this HTML uses.
-pub(crate) fn embedded_style(html: &str) -> String {
+pub fn embedded_style(html: &str) -> String {
     if !html.contains(r#"class="katex"#) {
         return String::new();
     }

@@ -1,5 +1,8 @@
 //! Formulas as TeX, for the three programs that read it.
 
+use std::iter::Peekable;
+use std::str::Chars;
+
 use crate::{Math, visible};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -134,26 +137,49 @@ pub fn escape(text: &str, dialect: Dialect) -> String {
     tex
 }
 
-/// An author's TeX for a terminal: common commands become their symbols, and the rest stays.
+/// TeX as plain text: common commands become their symbols, and the rest stays.
 pub fn to_plain(tex: &str) -> String {
-    let mut plain = String::new();
-    let mut rest = tex;
-    while let Some((before, after)) = rest.split_once('\\') {
-        let end = after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len());
-        let (name, after) = after.split_at(end);
-        plain += before;
-        rest = after;
-        match (name, SYMBOLS.iter().find(|(_, known)| *known == name)) {
-            (_, Some((symbol, _))) => plain.push(*symbol),
-            ("mid", _) => plain.push('|'),
-            ("text" | "mathrm", _) if let Some((inner, after)) = after.split_once('}') => {
-                plain += inner.trim_start_matches('{');
-                rest = after;
+    fn group(characters: &mut Peekable<Chars>, depth: usize) -> String {
+        let mut plain = String::new();
+        while characters.peek().is_some_and(|&c| c != '}') {
+            plain += &item(characters, depth);
+        }
+        characters.next();
+        plain
+    }
+    fn item(characters: &mut Peekable<Chars>, depth: usize) -> String {
+        match characters.next() {
+            Some('{') if depth < 64 => return group(characters, depth + 1),
+            Some('\\') if depth < 64 => {}
+            other => return other.filter(|&c| c != '&').into_iter().collect(),
+        }
+        let name: String =
+            std::iter::from_fn(|| characters.next_if(char::is_ascii_alphabetic)).collect();
+        let mut argument = || Math::notation(item(characters, depth + 1));
+        match &*name {
+            "" => argument().plain().replace([',', ';', '\\', '!'], " "),
+            "frac" | "dfrac" | "tfrac" => Math::fraction(argument(), argument()).plain(),
+            "begin" | "end" => {
+                argument();
+                String::new()
             }
-            _ => plain += &format!(r"\{name}"),
+            "text" | "mathrm" | "displaystyle" | "left" | "right" | "allowbreak" | "quad" => {
+                String::new()
+            }
+            "mid" => "|".into(),
+            "lbrace" => "{".into(),
+            "rbrace" => "}".into(),
+            "dots" | "ldots" => "…".into(),
+            "arg" | "max" | "min" | "log" | "ln" | "exp" => name,
+            _ => SYMBOLS
+                .iter()
+                .find(|(_, known)| *known == name)
+                .map_or(format!(r"\{name} "), |(symbol, _)| symbol.to_string()),
         }
     }
-    visible(&(plain + rest).replace('\n', " ").replace("^{(", "^(").replace(")}", ")"))
-        .trim()
-        .into()
+    let (mut characters, mut plain) = (tex.chars().peekable(), String::new());
+    while characters.peek().is_some() {
+        plain += &group(&mut characters, 0);
+    }
+    visible(&plain.split_whitespace().collect::<Vec<_>>().join(" ")).into()
 }

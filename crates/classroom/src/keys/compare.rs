@@ -1,0 +1,114 @@
+//! Compares the values that a key has with the present ones. Order, layout and fields that only
+//! later releases write make no difference.
+
+use bayeswork_core::number;
+use serde_json::Value;
+
+/// Fields that a part gains only when its question changes.
+const OPTIONAL: [&str; 2] = ["scores", "risks"];
+/// Fields that hold answers. Any other is some later release's, or a person's note.
+const ANSWERS: [&str; 9] = [
+    "classes",
+    "priors",
+    "conditionals",
+    "likelihoods",
+    "scores",
+    "evidence",
+    "posteriors",
+    "risks",
+    "decision",
+];
+
+pub fn moved(stored: &Value, present: &Value) -> Vec<String> {
+    let parts = |key: &Value| key["parts"].as_array().cloned().unwrap_or_default();
+    let (old, mut new) = (parts(stored), parts(present).into_iter().map(Some).collect::<Vec<_>>());
+    let name = |part: &Value, index: usize| {
+        part["name"].as_str().map_or((index + 1).to_string(), String::from)
+    };
+    let mut lines = Vec::new();
+    for (index, was) in old.iter().enumerate() {
+        let place = match old.len() > 1 || was["name"].is_string() {
+            true => format!("part {}: ", name(was, index)),
+            false => String::new(),
+        };
+        let same_name = |part: &&mut Option<Value>| {
+            part.as_ref().is_some_and(|part| part["name"] == was["name"])
+        };
+        let Some(is) = new.iter_mut().find(same_name).and_then(Option::take) else {
+            lines.push(format!("part {} is gone", name(was, index)));
+            continue;
+        };
+        for field in
+            ANSWERS.into_iter().filter(|field| was.get(field).is_some() || OPTIONAL.contains(field))
+        {
+            differences(&mut vec![field], was.get(field), is.get(field), &mut |line| {
+                lines.push(format!("{place}{line}"))
+            });
+        }
+    }
+    let added =
+        new.iter().enumerate().filter_map(|(index, part)| Some(name(part.as_ref()?, index)));
+    lines.extend(added.map(|name| format!("part {name} is new")));
+    lines
+}
+
+fn differences<'a>(
+    path: &mut Vec<&'a str>,
+    old: Option<&'a Value>,
+    new: Option<&'a Value>,
+    report: &mut dyn FnMut(String),
+) {
+    let (before, after) = (old.and_then(Value::as_object), new.and_then(Value::as_object));
+    if before.is_none() && after.is_none() {
+        let (old, new) = (shown(old), shown(new));
+        let same_number = || number::parse(&old).is_ok_and(|old| number::parse(&new) == Ok(old));
+        if old != new && (matches!(path[0], "classes" | "decision") || !same_number()) {
+            report(format!("{} was {old}, is now {new}", quantity(path)));
+        }
+        return;
+    }
+    let added = after
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| before.is_none_or(|map| !map.contains_key(*name)));
+    for (name, _) in before.into_iter().flatten().chain(added) {
+        // Under `null`, every entry is undefined.
+        let entry = |whole: Option<&'a Value>| {
+            whole.filter(|value| value.is_null()).or_else(|| whole?.get(name))
+        };
+        path.push(name);
+        differences(path, entry(old), entry(new), report);
+        path.pop();
+    }
+}
+
+fn shown(value: Option<&Value>) -> String {
+    match value {
+        None => "absent".into(),
+        Some(Value::Null) => "undefined".into(),
+        Some(Value::String(text)) => text.clone(),
+        Some(Value::Array(items)) if items.is_empty() => "none".into(),
+        Some(Value::Array(items)) => {
+            let mut names: Vec<_> = items.iter().map(|item| shown(Some(item))).collect();
+            names.sort();
+            names.join(" and ")
+        }
+        Some(other) => other.to_string(),
+    }
+}
+
+fn quantity(path: &[&str]) -> String {
+    match path {
+        ["priors", class] => format!("prior P({class})"),
+        ["conditionals", feature, value, class] => {
+            format!("conditional P({feature}={value}|{class})")
+        }
+        ["likelihoods", class] => format!("likelihood P(x|{class})"),
+        ["scores", class] => format!("score P(x, {class})"),
+        ["evidence"] => "evidence P(x)".into(),
+        ["posteriors", class] => format!("posterior P({class}|x)"),
+        ["risks", class] => format!("risk R({class}|x)"),
+        ["classes"] => "the list of classes".into(),
+        _ => path.join(" "),
+    }
+}

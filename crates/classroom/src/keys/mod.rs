@@ -1,0 +1,116 @@
+//! Answer keys: the JSON of `solve`, stored beside each problem file and compared with it later.
+
+mod compare;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use bayeswork_input::source::{Source, unreadable};
+use bayeswork_input::{Flags, folder, is_other_toml, load, output};
+use bayeswork_problem::{Diagnostic, Lang, Place, Result};
+use serde_json::Value;
+use walkdir::WalkDir;
+
+pub const SUFFIX: &str = ".key.json";
+/// In MiB.
+const MAX_KEY: u64 = 256;
+
+/// How a stored key stands to its problem.
+#[derive(Debug, PartialEq)]
+pub enum Standing {
+    Current,
+    /// Each quantity that moved, old and new.
+    Changed(Vec<String>),
+    Missing,
+    /// There is a key, but no problem file beside it.
+    Orphaned,
+}
+
+pub fn key_of(problem: &Path) -> PathBuf {
+    problem.with_extension(&SUFFIX[1..])
+}
+
+fn problem_of(key: &Path) -> Option<PathBuf> {
+    let stem = key.file_name()?.to_str()?.strip_suffix(SUFFIX)?;
+    Some(key.with_file_name(format!("{stem}.toml")))
+}
+
+/// The problem files at or under these paths, with those that only a key remembers.
+pub fn problems(paths: &[PathBuf]) -> Result<BTreeSet<PathBuf>> {
+    let mut found = BTreeSet::new();
+    for path in paths {
+        // Hidden folders, and our own output, hold only copies.
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let hidden = entry.file_name().to_string_lossy().starts_with('.');
+            entry.depth() == 0 || !(hidden || entry.path().join(folder::MANIFEST).exists())
+        };
+        for entry in WalkDir::new(path).into_iter().filter_entry(is_wanted) {
+            let entry = entry.map_err(|error| {
+                unreadable(&Place::new(error.path().unwrap_or(path).display()), &error.into())
+            })?;
+            let (file, named) = (entry.path(), entry.depth() == 0);
+            let is_toml = file.extension().is_some_and(|extension| extension == "toml");
+            if let Some(problem) = problem_of(file) {
+                found.insert(problem);
+            } else if is_toml && file.is_file() && (named || !is_other_toml(file)) {
+                found.insert(file.to_owned());
+            } else if named && !file.is_dir() {
+                let error = Place::new(file.display()).says("this is not a problem file");
+                return Err(error.help("give .toml problem files, or folders of them"));
+            }
+        }
+    }
+    if found.is_empty() {
+        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        let error = Place::new(names.join(", ")).says("there is no problem file here");
+        return Err(error.help("a problem file ends in .toml, and has `data` or `table`"));
+    }
+    Ok(found)
+}
+
+/// Recomputes a problem's answers and compares its key; with `update`, also stores them.
+pub fn review(problem: &Path, update: bool, warnings: &mut Vec<Diagnostic>) -> Result<Standing> {
+    if !problem.exists() {
+        return Ok(Standing::Orphaned);
+    }
+    let (loaded, key) = (load(problem, &Flags::default())?, key_of(problem));
+    warnings.extend(loaded.warnings);
+    let answers = bayeswork_derive::internal::json(&loaded.problem);
+    let standing = match key.exists().then(|| read(&key)) {
+        None => Standing::Missing,
+        Some(Ok(stored)) if stored["schema"].as_u64() > answers["schema"].as_u64() => {
+            return Err(Place::new(key.display())
+                .says("a later Bayeswork wrote this key")
+                .help("upgrade Bayeswork"));
+        }
+        Some(Ok(stored)) => match compare::moved(&stored, &answers) {
+            moved if moved.is_empty() => Standing::Current,
+            moved => Standing::Changed(moved),
+        },
+        Some(Err(_)) if update => Standing::Missing,
+        Some(Err(error)) => return Err(error),
+    };
+    let text = format!("{answers:#}\n");
+    if update && std::fs::read(&key).ok().as_deref() != Some(text.as_bytes()) {
+        output::write_file(&key, text.as_bytes(), &loaded.inputs)?;
+    }
+    Ok(standing)
+}
+
+fn read(key: &Path) -> Result<Value> {
+    let place = Place::new(key.display());
+    let help = "restore it, or write it afresh with `bayeswork keys update`";
+    let stored: Value = Source::open(key)?.into_text(Lang::En, MAX_KEY)?.parse().map_err(
+        |error: serde_json::Error| {
+            place.line(error.line() as u64).says(format!("this key is damaged: {error}")).help(help)
+        },
+    )?;
+    let has_answers = |parts: &Vec<Value>| {
+        !parts.is_empty()
+            && parts.iter().all(|part| part.as_object().is_some_and(|fields| !fields.is_empty()))
+    };
+    match stored["parts"].as_array().is_some_and(has_answers) {
+        true => Ok(stored),
+        false => Err(place.says("this key holds no answers").help(help)),
+    }
+}

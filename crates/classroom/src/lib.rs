@@ -1,0 +1,5 @@
+//! A teacher's chores around a course.
+//!
+//! This crate is internal to Bayeswork: its API may change in any release.
+
+pub mod keys;

@@ -1,0 +1,126 @@
+//! Pieces of a solution, for the pages of a book.
+
+use bayeswork_core::number::{Decimal, whole};
+use bayeswork_core::{Rational, formula};
+use bayeswork_problem::{At, Part, Problem, Quantity, Result, quoted};
+use bayeswork_render::{Block, Math, say};
+
+use crate::document::{Options, body, by_part, opening};
+use crate::working::Working;
+use crate::{Detail, numbers, symbols};
+
+/// The data.
+pub fn table(problem: &Problem) -> Vec<Block> {
+    crate::table::data_table(problem, true)
+}
+
+/// The solution, or only one of its steps, counted from 1. A lone part needs no heading.
+pub fn solution(
+    problem: &Problem,
+    detail: Detail,
+    with_table: bool,
+    step: Option<usize>,
+) -> Vec<Block> {
+    let draw = |working: &Working| match step {
+        Some(step) => {
+            working.steps().into_iter().nth(step - 1).map_or_else(Vec::new, |(_, blocks)| blocks)
+        }
+        None => body(working, detail),
+    };
+    let opens = step.is_none() && detail != Detail::Brief;
+    let mut blocks =
+        if opens { opening(problem, with_table.then_some(detail)) } else { Vec::new() };
+    blocks.extend(parts(problem, detail, draw));
+    blocks
+}
+
+/// The question and, if a detail is given, each step of the solution folded away.
+pub fn exercise(problem: &Problem, solution: Option<Detail>) -> Vec<Block> {
+    let mut blocks = opening(problem, Some(Detail::Question));
+    blocks.extend(parts(problem, solution.unwrap_or_default(), |working| {
+        let folds = match solution {
+            None | Some(Detail::Question) => Vec::new(),
+            Some(Detail::Brief) => vec![(say!(working.lang, "Answer", "答案"), working.brief())],
+            Some(_) => working.steps(),
+        };
+        let folds = folds.into_iter().map(|(title, blocks)| Block::Fold(title, blocks));
+        body(working, Detail::Question).into_iter().chain(folds).collect()
+    }));
+    blocks
+}
+
+fn parts(problem: &Problem, detail: Detail, draw: impl Fn(&Working) -> Vec<Block>) -> Vec<Block> {
+    let options = Options { detail, pictures: true };
+    match &problem.parts[..] {
+        [part] => draw(&Working::new(part, options)),
+        _ => by_part(problem, options, draw),
+    }
+}
+
+/// How one number is to be written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shown {
+    /// In lowest terms or, if that is too long, as a decimal after ≈.
+    Fraction,
+    /// An estimate as counted.
+    Counted,
+    /// To so many significant digits.
+    Decimal(usize),
+    /// As a percentage, to so many significant digits.
+    Percent(usize),
+    /// The count in an estimate.
+    Count,
+    /// The total in an estimate.
+    Total,
+}
+
+/// One number, or the decision, by its name.
+pub fn value(part: &Part, name: &At<String>, shown: Shown) -> Result<Math> {
+    let error = |problem: &str| name.place.says(format!("{} {problem}", quoted(&name.value)));
+    let sizes: Vec<_> = part.features.iter().map(|&j| part.data.features[j].counts.len()).collect();
+    let classes = part.classes().len();
+    let (value, estimate): (Rational, _) = match &*name.value {
+        "N" => (whole(part.data.samples()), None),
+        "K" => (whole(classes), None),
+        "parameters" => (formula::naive_parameters(classes, &sizes).into(), None),
+        "joint-parameters" => (formula::joint_parameters(classes, &sizes).into(), None),
+        _ => match Quantity::resolve(name, part)?[..] {
+            [Quantity::Decision] => {
+                let best = part.result.iter().flat_map(|result| result.decision().classes());
+                let names: Vec<_> =
+                    best.map(|&class| symbols::label(&part.data.class.values[class])).collect();
+                return if names.is_empty() {
+                    Err(error("is undefined: every score is 0"))
+                } else {
+                    Ok(Math::join(names, ","))
+                };
+            }
+            [quantity] => (
+                part.value(quantity).ok_or_else(|| error("is undefined"))?,
+                part.estimate(quantity),
+            ),
+            _ => return Err(error("is several numbers").help("name one, such as \"P(Y=1)\"")),
+        },
+    };
+    let rounded = |value: &Rational, digits| {
+        numbers::decimal(
+            &Decimal::exact(value, digits).unwrap_or_else(|| Decimal::round(value, digits)),
+        )
+    };
+    let counted = || {
+        estimate
+            .as_ref()
+            .ok_or_else(|| error("is not a prior or a conditional, so it has no counts"))
+    };
+    Ok(match shown {
+        Shown::Decimal(digits) => rounded(&value, digits),
+        Shown::Percent(digits) => {
+            Math::Unit(vec![rounded(&(value * whole(100)), digits), Math::label("%")])
+        }
+        Shown::Count => Math::notation(counted()?.count()),
+        Shown::Total => Math::notation(counted()?.total()),
+        Shown::Counted if let Some(counted) = numbers::counted(counted()?) => counted,
+        _ if numbers::is_readable(&value) => numbers::fraction(&value),
+        _ => Math::Unit(vec![Math::notation("≈"), numbers::rounded(&value).1]),
+    })
+}

@@ -1,0 +1,197 @@
+//! What each directive takes, and what it stands for.
+
+use std::path::{Path, PathBuf};
+
+use bayeswork_derive::Detail;
+use bayeswork_derive::internal::{self as derive, Shown};
+use bayeswork_input::{Flags, load};
+use bayeswork_problem::{Diagnostic, Lang, Place, Problem, Result};
+use bayeswork_render::{Block, Math};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(
+    name = "{{#bayeswork",
+    no_binary_name = true,
+    disable_help_flag = true,
+    disable_help_subcommand = true
+)]
+enum Directive {
+    Table(Source),
+    Solve {
+        #[command(flatten)]
+        source: Source,
+        #[arg(long, default_value = "normal", value_parser = Detail::NAMES)]
+        detail: String,
+        #[arg(long)]
+        no_table: bool,
+        #[arg(long, value_parser = clap::value_parser!(u8).range(1..=3))]
+        step: Option<u8>,
+    },
+    Exercise {
+        #[command(flatten)]
+        source: Source,
+        #[arg(long, default_value = "normal", value_parser = Detail::NAMES)]
+        detail: String,
+    },
+    Value {
+        #[command(flatten)]
+        source: Source,
+        quantity: String,
+        #[arg(long = "as")]
+        form: Option<Form>,
+        #[arg(long, value_parser = clap::value_parser!(u8).range(1..=50))]
+        digits: Option<u8>,
+    },
+    Solution,
+    End,
+}
+
+#[derive(clap::Args)]
+struct Source {
+    problem: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    Fraction,
+    Counted,
+    Decimal,
+    Percent,
+    Count,
+    Total,
+}
+
+pub enum Expansion {
+    Blocks(Vec<Block>),
+    Number(Math),
+    /// The start of the author's own solution, which runs to the next `End`.
+    Solution,
+    End,
+}
+
+/// What holds for a whole book, and what its directives have met so far.
+pub struct Context {
+    pub root: PathBuf,
+    pub lang: Lang,
+    pub solutions: bool,
+    pub warnings: Vec<Diagnostic>,
+    /// The problems that are set as exercises.
+    pub exercises: Vec<PathBuf>,
+    /// The problems whose answers a page shows outside a folded solution, and where.
+    pub answered: Vec<(PathBuf, Place)>,
+}
+
+impl Context {
+    /// Expands the text between `{{#bayeswork` and `}}`, on a page in this folder.
+    pub fn expand(&mut self, arguments: &str, folder: &Path, place: &Place) -> Result<Expansion> {
+        let words = shlex::split(arguments)
+            .ok_or_else(|| place.says("a quotation in this directive is never closed"))?;
+        Ok(match Directive::try_parse_from(words).map_err(|error| usage(&error, place))? {
+            Directive::Table(source) => {
+                Expansion::Blocks(derive::table(&self.load(source, folder, place)?.0))
+            }
+            Directive::Solve { source, detail, no_table, step } => {
+                let (problem, path) = self.load(source, folder, place)?;
+                let blocks = derive::solution(
+                    &problem,
+                    Detail::named(&detail),
+                    !no_table,
+                    step.map(usize::from),
+                );
+                if blocks.is_empty() {
+                    return Err(place
+                        .says("this problem has no such step")
+                        .help("steps 2 and 3 need a `query`"));
+                }
+                self.answered.extend(
+                    (detail != "question" || step.is_some()).then(|| (path, place.clone())),
+                );
+                Expansion::Blocks(blocks)
+            }
+            Directive::Exercise { source, detail } => {
+                let (problem, path) = self.load(source, folder, place)?;
+                self.exercises.push(path);
+                Expansion::Blocks(derive::exercise(
+                    &problem,
+                    self.solutions.then(|| Detail::named(&detail)),
+                ))
+            }
+            Directive::Value { source, quantity, form, digits } => {
+                let (problem, path) = self.load(source, folder, place)?;
+                self.answered
+                    .extend((!matches!(&*quantity, "N" | "K")).then(|| (path, place.clone())));
+                Expansion::Number(value(&problem, &place.at(quantity), form, digits)?)
+            }
+            Directive::Solution => Expansion::Solution,
+            Directive::End => Expansion::End,
+        })
+    }
+
+    fn load(
+        &mut self,
+        mut source: Source,
+        folder: &Path,
+        place: &Place,
+    ) -> Result<(Problem, PathBuf)> {
+        let path = folder.join(&source.problem);
+        source.flags.default_lang = self.lang;
+        source.flags.root = Some(self.root.clone());
+        let loaded = load(&path, &source.flags).map_err(|error| error.within(place))?;
+        for warning in loaded.warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        Ok((loaded.problem, bayeswork_input::folder::resolved(&path)))
+    }
+}
+
+fn value(
+    problem: &Problem,
+    name: &bayeswork_problem::At<String>,
+    form: Option<Form>,
+    digits: Option<u8>,
+) -> Result<Math> {
+    let significant = digits.map_or(3, usize::from);
+    let shown = match form.unwrap_or(if digits.is_some() { Form::Decimal } else { Form::Fraction })
+    {
+        Form::Fraction => Shown::Fraction,
+        Form::Counted => Shown::Counted,
+        Form::Decimal => Shown::Decimal(significant),
+        Form::Percent => Shown::Percent(significant),
+        Form::Count => Shown::Count,
+        Form::Total => Shown::Total,
+    };
+    let mut values = problem
+        .parts
+        .iter()
+        .map(|part| derive::value(part, name, shown))
+        .collect::<Result<Vec<_>>>()?;
+    values.dedup();
+    match values.pop() {
+        Some(value) if values.is_empty() => Ok(value),
+        _ => Err(name
+            .place
+            .says("this value differs between the problem's parts")
+            .help("pick one with `--part`")),
+    }
+}
+
+fn usage(error: &clap::Error, place: &Place) -> Diagnostic {
+    let text = error.render().to_string();
+    let flatten = |paragraph: &str| {
+        paragraph
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("subcommand", "directive")
+    };
+    let mut paragraphs = text.split("\n\n").map(flatten);
+    let message = paragraphs.next().unwrap_or_default();
+    let message = message.strip_prefix("error: ").unwrap_or("this directive is empty");
+    let tip = paragraphs.find_map(|paragraph| Some(paragraph.strip_prefix("tip: ")?.to_owned()));
+    place.says(message).help(tip.unwrap_or("write {{#bayeswork KIND PROBLEM FLAGS}}, where KIND is table, solve, exercise or value".into()))
+}

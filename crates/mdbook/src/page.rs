@@ -1,0 +1,185 @@
+//! Rewrites one page. What a directive writes is never scanned again.
+
+use std::ops::Range;
+use std::path::Path;
+
+use bayeswork_problem::{Place, Result, quoted};
+use bayeswork_render::{Text, html, katex};
+
+use crate::directive::{Context, Expansion};
+use crate::embed::{inert, with_assets};
+use crate::scan::{Kind, OPENING, Span, scan};
+
+/// mdBook's search splits pages at headings down to level 3, and expects those to be the author's.
+const HEADING_LEVEL: usize = 4;
+
+pub struct Page<'a> {
+    /// The text after mdBook's own preprocessors.
+    pub text: &'a str,
+    /// The file as the author wrote it.
+    pub source: &'a str,
+    pub path: &'a Path,
+}
+
+impl Page<'_> {
+    pub fn rewrite(&self, context: &mut Context) -> Result<String> {
+        let spans = scan(self.text);
+        let mut spans = spans.iter().filter(|span| !self.is_escaped(span)).peekable();
+        let (mut page, mut done) = (String::new(), 0);
+        // Where an open solution began: in the text, in the page, and among the shown answers.
+        let mut solution: Option<(&Span, usize, usize)> = None;
+        while let Some(span) = spans.next() {
+            page += &self.text[done..span.range.start];
+            done = span.range.end;
+            let place = || self.place(&span.range);
+            match span.kind {
+                Kind::Unclosed(closing) => {
+                    return Err(place()
+                        .says(format!("this is never closed with {closing}"))
+                        .help("close it, and any quotation in it"));
+                }
+                Kind::Math { display } => {
+                    let inner =
+                        std::iter::from_fn(|| spans.next_if(|inner| inner.range.start < done));
+                    page += &self.math(span, display, inner, context)?;
+                }
+                Kind::Directive => match (self.expand(span, context)?, solution) {
+                    (Expansion::Number(number), _) => {
+                        page += &inert(&html::text(&Text::from(number)))
+                    }
+                    (Expansion::Blocks(blocks), _) => {
+                        page +=
+                            &self.block(span, &inert(&html::fragment(&blocks, HEADING_LEVEL)))?;
+                    }
+                    (Expansion::Solution, None) => {
+                        solution = Some((span, page.len(), context.answered.len()));
+                        let summary = self.language(context).pick("Solution notes", "讲评");
+                        page += &self.block(
+                            span,
+                            &format!("<div class=\"bw\"><details><summary>{summary}</summary>"),
+                        )?;
+                    }
+                    (Expansion::End, Some((_, start, answered))) => {
+                        page += &self.block(span, "</details></div>")?;
+                        if !context.solutions {
+                            page.truncate(start);
+                        }
+                        context.answered.truncate(answered);
+                        solution = None;
+                    }
+                    _ => return Err(place().says("`solution` and `end` must take turns")),
+                },
+            }
+        }
+        match solution {
+            Some((span, ..)) => Err(self
+                .place(&span.range)
+                .says("this solution never ends")
+                .help("add {{#bayeswork end}} after it")),
+            None => Ok(with_assets(&(page + &self.text[done..]))),
+        }
+    }
+
+    /// A book may hold both languages, so a page's own title says which it is in.
+    fn language(&self, context: &Context) -> bayeswork_problem::Lang {
+        let title = self.text.lines().find(|line| line.starts_with('#')).unwrap_or_default();
+        if title.contains(|c| ('一'..='鿿').contains(&c)) {
+            bayeswork_problem::Lang::Zh
+        } else {
+            context.lang
+        }
+    }
+
+    fn expand(&self, span: &Span, context: &mut Context) -> Result<Expansion> {
+        let arguments = &self.text[span.range.start + OPENING.len()..span.range.end - 2];
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        // In a table, an author escapes a bar out of habit.
+        context.expand(&arguments.replace(r"\|", "|"), folder, &self.place(&span.range))
+    }
+
+    fn math<'s>(
+        &self,
+        span: &Span,
+        display: bool,
+        inner: impl Iterator<Item = &'s Span>,
+        context: &mut Context,
+    ) -> Result<String> {
+        let signs = if display { 2 } else { 1 };
+        let (mut tex, mut done) = (String::new(), span.range.start + signs);
+        for directive in inner {
+            let expansion = (directive.kind == Kind::Directive)
+                .then(|| self.expand(directive, context))
+                .transpose()?;
+            let Some(Expansion::Number(number)) = expansion else {
+                return Err(self
+                    .place(&directive.range)
+                    .says("only a whole `value` directive can stand inside math"));
+            };
+            tex += &format!(
+                "{}{{{}}}",
+                &self.text[done..directive.range.start],
+                katex::source(&number)
+            );
+            done = directive.range.end;
+        }
+        tex += &self.text[done..span.range.end - signs];
+        let margin = self.margin(span);
+        if margin.trim_start().starts_with('>') {
+            tex = tex
+                .lines()
+                .map(|line| line.trim_start_matches([' ', '>']))
+                .collect::<Vec<_>>()
+                .join("\n");
+        } else if margin.trim_start().starts_with('|') {
+            tex = tex.replace(r"\|", "|");
+        }
+        katex::typeset(&tex, display).map(|html| inert(&html)).map_err(|error| {
+            let error = self
+                .place(&span.range)
+                .says(format!("{} cannot be typeset: {error}", quoted(tex.trim())));
+            error.help(r"mend the formula or, for a plain dollar sign, write \$")
+        })
+    }
+
+    /// What stands before a span on its line.
+    fn margin(&self, span: &Span) -> &str {
+        self.text[..span.range.start].rsplit('\n').next().unwrap_or_default()
+    }
+
+    /// HTML as a block of its own, inside whatever list or quotation the directive is in.
+    fn block(&self, span: &Span, html: &str) -> Result<String> {
+        let margin = self.margin(span);
+        let after = self.text[span.range.end..].lines().next().unwrap_or_default();
+        if !after.trim().is_empty()
+            || !margin.chars().all(|c| c.is_ascii_digit() || " \t>-*+.)".contains(c))
+        {
+            return Err(self
+                .place(&span.range)
+                .says("this directive must be alone on its line")
+                .help("only `value` goes in running text"));
+        }
+        Ok(format!("{html}\n{}", margin.replace(|c| c != '>' && c != '\t', " ")))
+    }
+
+    /// Where the same text stands in the author's file, which `{{#include}}` may have shifted.
+    fn in_source(&self, range: &Range<usize>) -> Option<usize> {
+        let text = &self.text[range.clone()];
+        let earlier = self.text[..range.start].matches(text).count();
+        self.source.match_indices(text).nth(earlier).map(|(at, _)| at)
+    }
+
+    fn place(&self, range: &Range<usize>) -> Place {
+        let line = |text: &str| text.matches('\n').count() as u64 + 1;
+        match self.in_source(range) {
+            Some(at) => Place::new(self.path.display()).line(line(&self.source[..at])),
+            None => Place::new(format!("{}, with its includes", self.path.display()))
+                .line(line(&self.text[..range.start])),
+        }
+    }
+
+    /// mdBook drops the `\` of `\{{#…}}` before we run, so only the source shows it.
+    fn is_escaped(&self, span: &Span) -> bool {
+        span.kind == Kind::Directive
+            && self.in_source(&span.range).is_some_and(|at| self.source[..at].ends_with('\\'))
+    }
+}

@@ -1,0 +1,106 @@
+//! mdBook's protocol: a book in, the same book out with its pages rewritten.
+
+use std::cell::RefCell;
+use std::io::Read;
+use std::rc::Rc;
+
+use bayeswork_input::folder::files_under;
+use bayeswork_problem::{Diagnostic, Lang, Place, Result};
+use mdbook_preprocessor::book::Book;
+use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
+
+use crate::directive::Context;
+use crate::page::Page;
+
+pub const NO_SOLUTIONS: &str = "preprocessor.bayeswork.no-solutions";
+pub const AFTER: &str = "preprocessor.bayeswork.after";
+
+/// Reads what stock mdBook sends, and returns what it expects back.
+pub fn preprocess(input: impl Read, warnings: &mut Vec<Diagnostic>) -> Result<String> {
+    let failed = |error: &dyn std::fmt::Display| {
+        Place::default().says(format!("{error:#}")).help(
+            "mdbook-bayeswork is run by mdBook 0.5; try `mdbook build` or `bayeswork book build`",
+        )
+    };
+    let (context, book) =
+        mdbook_preprocessor::parse_input(input).map_err(|error| failed(&error))?;
+    let after: Vec<String> = context.config.get(AFTER).ok().flatten().unwrap_or_default();
+    if !after.iter().any(|name| name == "links")
+        && book.chapters().any(|page| page.content.contains("{{#include"))
+    {
+        let warning =
+            Place::new("book.toml").says("directives and math in included files will be missed");
+        warnings.push(warning.help("add after = [\"links\"] under [preprocessor.bayeswork]"));
+    }
+    let (book, mut seen) = rewrite(&context, book)?;
+    // Stock mdBook publishes every file beside the pages, and a preprocessor cannot stop it.
+    let source = context.root.join(&context.config.book.src);
+    let files = files_under(&source).unwrap_or_default();
+    if let Some(key) = files.iter().find(|file| !seen.solutions && is_key(file)) {
+        let error =
+            Place::new(source.join(key).display()).says("mdBook would publish this answer key");
+        return Err(error.help(
+            "move problems and their keys out of the pages' folder, or use `bayeswork book build`",
+        ));
+    }
+    warnings.append(&mut seen.warnings);
+    serde_json::to_string(&book).map_err(|error| failed(&error))
+}
+
+pub fn is_key(file: &str) -> bool {
+    file.ends_with(".key.json")
+}
+
+fn rewrite(mdbook: &PreprocessorContext, mut book: Book) -> Result<(Book, Context)> {
+    let no_solutions = mdbook
+        .config
+        .get(NO_SOLUTIONS)
+        .map_err(|_| Place::new("book.toml").says("`no-solutions` must be true or false"))?;
+    let language = mdbook.config.book.language.as_deref().unwrap_or_default();
+    let mut context = Context {
+        root: mdbook.root.clone(),
+        lang: if language.starts_with("zh") { Lang::Zh } else { Lang::En },
+        solutions: no_solutions != Some(true),
+        warnings: Vec::new(),
+        exercises: Vec::new(),
+        answered: Vec::new(),
+    };
+    let mut outcome = Ok(());
+    book.for_each_chapter_mut(|chapter| {
+        let (Ok(()), Some(file)) = (&outcome, &chapter.source_path) else { return };
+        let path = mdbook.root.join(&mdbook.config.book.src).join(file);
+        let source = std::fs::read_to_string(&path).unwrap_or_default();
+        let page = Page { text: &chapter.content, source: &source, path: &path };
+        outcome = page.rewrite(&mut context).map(|text| chapter.content = text);
+    });
+    outcome?;
+    for (problem, place) in &context.answered {
+        if !context.solutions && context.exercises.contains(problem) {
+            let warning = place.says("this shows answers of a problem that is also an exercise");
+            context.warnings.push(warning.help(
+                "to hide them, put it between {{#bayeswork solution}} and {{#bayeswork end}}",
+            ));
+        }
+    }
+    Ok((book, context))
+}
+
+/// The preprocessor within our own build, which keeps what it met for its caller.
+#[derive(Clone, Default)]
+pub struct InProcess(pub Rc<RefCell<Option<Context>>>);
+
+impl Preprocessor for InProcess {
+    fn name(&self) -> &str {
+        "bayeswork"
+    }
+
+    fn run(
+        &self,
+        context: &PreprocessorContext,
+        book: Book,
+    ) -> mdbook_preprocessor::errors::Result<Book> {
+        let (book, seen) = rewrite(context, book)?;
+        self.0.replace(Some(seen));
+        Ok(book)
+    }
+}

@@ -1,0 +1,101 @@
+//! Starting a book, and building its site with no separate mdBook.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bayeswork_input::folder::{Staged, files_under, resolved};
+use bayeswork_input::output::unwritable;
+use bayeswork_problem::{Diagnostic, Place, Result};
+use mdbook_driver::MDBook;
+use mdbook_driver::config::Config;
+use mdbook_driver::errors::Error;
+
+use crate::preprocessor::{AFTER, InProcess, NO_SOLUTIONS, is_key};
+
+const STARTER: [(&str, &str); 5] = [
+    ("book.toml", include_str!("../assets/starter/book.toml")),
+    ("src/SUMMARY.md", include_str!("../assets/starter/SUMMARY.md")),
+    ("src/exercise.md", include_str!("../assets/starter/exercise.md")),
+    ("problems/bus.toml", include_str!("../assets/starter/bus.toml")),
+    (".gitignore", "/site\n"),
+];
+
+/// Writes a small course into a folder that is new or empty, but for a `.git`.
+pub fn create(root: &Path) -> Result<()> {
+    if root
+        .read_dir()
+        .is_ok_and(|mut entries| entries.any(|entry| entry.is_ok_and(|e| e.file_name() != ".git")))
+    {
+        return Err(Place::new(root.display())
+            .says("this folder is not empty")
+            .help("choose a new or empty folder"));
+    }
+    STARTER.iter().try_for_each(|(name, text)| {
+        let path = root.join(name);
+        let written =
+            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
+        written.map_err(|error| unwritable(&path, &error))
+    })
+}
+
+/// Builds the site, and returns its folder. mdBook empties the folder that it builds in, so it
+/// gets a fresh one.
+pub fn build(
+    root: &Path,
+    destination: Option<&Path>,
+    no_solutions: bool,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<PathBuf> {
+    let settings = root.join("book.toml");
+    if !settings.is_file() {
+        return Err(Place::new(root.display())
+            .says("there is no book.toml here")
+            .help("start a book with `bayeswork book new`"));
+    }
+    let failed = |error: Error| {
+        error.downcast().unwrap_or_else(|error: Error| {
+            let message = format!("{error:#}");
+            Place::new(root.display())
+                .says(message.split_whitespace().collect::<Vec<_>>().join(" "))
+        })
+    };
+    let mut config = Config::from_disk(&settings).map_err(failed)?;
+    config.update_from_env().map_err(failed)?;
+    let destination =
+        destination.map_or_else(|| root.join(&config.build.build_dir), Path::to_owned);
+    let pages = root.join(&config.book.src);
+    if resolved(&destination).starts_with(resolved(&pages)) {
+        let error =
+            Place::new(destination.display()).says("the site cannot go inside the book's pages");
+        return Err(error.help("choose another `--dest-dir`"));
+    }
+    let staged = Staged::begin(&destination, &[settings, pages.clone()])?;
+    config.build.build_dir = staged.path();
+    // A page that the summary names by mistake should fail the build, not appear empty.
+    config.build.create_missing = false;
+    let mut after: Vec<String> = config.get(AFTER).map_err(failed)?.unwrap_or_default();
+    after.push("links".into());
+    config.set(AFTER, after).map_err(failed)?;
+    if no_solutions {
+        config.set(NO_SOLUTIONS, true).map_err(failed)?;
+    }
+    let preprocessor = InProcess::default();
+    let mut book = MDBook::load_with_config(root, config).map_err(failed)?;
+    book.with_preprocessor(preprocessor.clone()).build().map_err(failed)?;
+    if let Some(mut seen) = preprocessor.0.take() {
+        warnings.append(&mut seen.warnings);
+        // mdBook has copied every file beside the pages, and some of those hold answers.
+        let files =
+            files_under(&staged.path()).map_err(|error| unwritable(&destination, &error))?;
+        let tells = |file: &&String| {
+            is_key(file)
+                || (file.ends_with(".toml")
+                    && seen.exercises.contains(&resolved(&pages.join(file))))
+        };
+        for file in files.iter().filter(|_| !seen.solutions).filter(tells) {
+            fs::remove_file(staged.path().join(file))
+                .map_err(|error| unwritable(&destination, &error))?;
+        }
+    }
+    staged.finish().map(|()| destination)
+}

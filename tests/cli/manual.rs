@@ -1,0 +1,43 @@
+//! Runs each `console` block of the manual and the README, in a copy of `book/problems`.
+//!
+//! What follows a `$` line must be its output; `...` at the end of a line stands for any text.
+
+use crate::harness::{Desk, files_under, repository};
+
+fn matches(expected: &str, output: &str) -> bool {
+    let mut rest = output;
+    let mut pieces = expected.split("...\n");
+    let first = pieces.next().and_then(|first| rest.strip_prefix(first));
+    let Some(after) = first else { return false };
+    rest = after;
+    pieces.all(|piece| rest.split_once(piece).map(|(_, after)| rest = after).is_some())
+        && (rest.is_empty() || expected.ends_with("...\n"))
+}
+
+#[test]
+fn the_examples_do_what_the_manual_says() {
+    let pages = files_under(&repository("book/src/manual"))
+        .into_iter()
+        .map(|page| format!("book/src/manual/{page}"));
+    let mut commands = 0;
+    for page in pages.chain(["README.md".into()]) {
+        let desk = Desk::new();
+        desk.copy_folder("book/problems", ".");
+        let text = std::fs::read_to_string(repository(&page)).unwrap();
+        for block in
+            text.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap())
+        {
+            for example in block.split("$ bayeswork ").skip(1) {
+                let (arguments, expected) = example.split_once('\n').unwrap();
+                let outcome = desk.run(arguments);
+                let said = outcome.err + &outcome.out;
+                assert!(
+                    outcome.code != 2 && matches(expected, &said),
+                    "{page}: {arguments}\n{said}"
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands >= 8, "only {commands} examples were found");
+}
