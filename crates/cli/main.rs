@@ -1,6 +1,8 @@
 //! The `bayeswork` command: flags in, a document out.
 
 mod book;
+mod check;
+mod grade;
 mod keys;
 mod report;
 mod solve;
@@ -26,6 +28,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(Box<solve::Solve>),
+    Check(Box<check::Check>),
+    Grade(Box<grade::Grade>),
     /// Store the answers of problem files, and notice when they change
     #[command(subcommand)]
     Keys(keys::Keys),
@@ -44,6 +48,8 @@ enum Command {
 fn run(command: Command) -> Result<Status> {
     match command {
         Command::Solve(solve) => solve.run(),
+        Command::Check(check) => check.run(),
+        Command::Grade(grade) => grade.run(),
         Command::Keys(keys) => keys.run(),
         Command::Book(book) => book.run(),
         Command::Completions { shell } => {

@@ -13,6 +13,7 @@ pub enum Status {
     Done = 0,
     Wrong = 1,
     Failed = 2,
+    Unsure = 3,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -2,4 +2,5 @@
 //!
 //! This crate is internal to Bayeswork: its API may change in any release.
 
+pub mod grade;
 pub mod keys;

@@ -1,13 +1,27 @@
 //! The answer without its working.
 
 use bayeswork_problem::Quantity;
-use bayeswork_render::{Block, say};
+use bayeswork_render::{Block, from_markdown, say};
 
+use crate::Detail;
 use crate::working::Working;
 
 const MAX_LISTED: usize = 60;
 
 impl Working<'_> {
+    /// A part that a person judges has only the teacher's own question and model answer.
+    pub fn manual(&self, detail: Detail) -> Option<Vec<Block>> {
+        self.part.manual.as_ref()?;
+        let question = self.part.question.iter().filter(|_| detail != Detail::Brief);
+        let answer = self.part.answer.iter().filter(|_| detail != Detail::Question);
+        let blocks: Vec<_> =
+            question.chain(answer).flat_map(|words| from_markdown(words)).collect();
+        let none = || {
+            vec![Block::Note(say!(self.lang, "A person marks this part.", "本小题由教师评阅。"))]
+        };
+        Some(if blocks.is_empty() { none() } else { blocks })
+    }
+
     pub fn brief(&self) -> Vec<Block> {
         let (part, classes) = (self.part, self.classes.iter().copied());
         let quantities = match (&part.ask, &part.result) {

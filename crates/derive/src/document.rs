@@ -49,11 +49,14 @@ pub struct Options {
 /// The solution, or the question, of every part.
 pub fn document(problem: &Problem, options: Options) -> Document {
     let lang = problem.lang;
-    let title = problem.title.as_ref().map(Text::from).unwrap_or_else(|| match options.detail {
-        Detail::Question => say!(lang, "Naive Bayes: exercise", "朴素贝叶斯法：习题"),
-        Detail::Brief => say!(lang, "Naive Bayes: answer", "朴素贝叶斯法：答案"),
-        _ => say!(lang, "Naive Bayes: worked solution", "朴素贝叶斯法：解答"),
-    });
+    let title =
+        problem.title.as_ref().or(problem.heading.as_ref()).map(Text::from).unwrap_or_else(|| {
+            match options.detail {
+                Detail::Question => say!(lang, "Naive Bayes: exercise", "朴素贝叶斯法：习题"),
+                Detail::Brief => say!(lang, "Naive Bayes: answer", "朴素贝叶斯法：答案"),
+                _ => say!(lang, "Naive Bayes: worked solution", "朴素贝叶斯法：解答"),
+            }
+        });
     let mut blocks = Vec::new();
     if options.detail != Detail::Brief {
         blocks.extend(opening(problem, Some(options.detail)));
@@ -87,7 +90,8 @@ pub fn by_part(
 }
 
 fn heading(lang: Lang, part: &Part, index: usize, parts: usize) -> Option<Text> {
-    let name = part.name.clone().or((parts > 1).then(|| (index + 1).to_string()));
+    let name =
+        part.heading.clone().or(part.name.clone()).or((parts > 1).then(|| (index + 1).to_string()));
     let name = name.map(|name| match name.chars().count() {
         ..=3 if name.chars().all(|c| c.is_ascii_alphanumeric()) => {
             say!(lang, "Part ({name})", "第 ({name}) 问", name)
@@ -99,7 +103,9 @@ fn heading(lang: Lang, part: &Part, index: usize, parts: usize) -> Option<Text> 
 }
 
 pub fn body(working: &Working, detail: Detail) -> Vec<Block> {
-    if detail == Detail::Brief {
+    if let Some(answer) = working.manual(detail) {
+        return answer;
+    } else if detail == Detail::Brief {
         return working.brief();
     }
     let mut blocks: Vec<_> =

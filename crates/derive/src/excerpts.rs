@@ -40,7 +40,9 @@ pub fn exercise(problem: &Problem, solution: Option<Detail>) -> Vec<Block> {
     blocks.extend(parts(problem, solution.unwrap_or_default(), |working| {
         let folds = match solution {
             None | Some(Detail::Question) => Vec::new(),
-            Some(Detail::Brief) => vec![(say!(working.lang, "Answer", "答案"), working.brief())],
+            Some(detail) if detail == Detail::Brief || working.part.manual.is_some() => {
+                vec![(say!(working.lang, "Answer", "答案"), body(working, Detail::Brief))]
+            }
             Some(_) => working.steps(),
         };
         let folds = folds.into_iter().map(|(title, blocks)| Block::Fold(title, blocks));

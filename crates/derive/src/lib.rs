@@ -40,4 +40,6 @@ pub mod internal {
     pub use crate::document::{Options, document};
     pub use crate::excerpts::{Shown, exercise, solution, table, value};
     pub use crate::json::json;
+    pub use crate::numbers::{with_result, worked};
+    pub use crate::symbols::{quantity, rows};
 }

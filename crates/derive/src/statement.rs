@@ -1,7 +1,7 @@
 //! What a part asks, and the conventions under which it is worked.
 
 use bayeswork_core::Rational;
-use bayeswork_problem::{Quantity, Variable};
+use bayeswork_problem::{Quantity, Step, Variable};
 use bayeswork_render::{Block, Math, Table, Text, say};
 use num_traits::{One, Zero};
 
@@ -39,7 +39,7 @@ impl Working<'_> {
         blocks.push(Block::Paragraph(say!(lang,
             "Show your working. Give exact fractions, or decimals to at least {digits} significant digits.",
             "请写出计算过程。结果用分数表示，或用小数表示并至少保留 {digits} 位有效数字。",
-            digits = DIGITS,
+            digits = DIGITS.max(part.marks.digits.unwrap_or(0)),
         )));
         blocks
     }
@@ -206,7 +206,11 @@ impl Working<'_> {
         };
         let words: Vec<_> = match part.ask {
             Some(_) => part.ask_words.iter().map(String::as_str).collect(),
-            None => steps.to_vec(),
+            None => {
+                let posteriors =
+                    part.required().iter().any(|required| required.step == Step::Posteriors);
+                steps.iter().copied().chain(posteriors.then_some("posteriors")).collect()
+            }
         };
         let task = |word: &str| match &*word.trim().to_lowercase() {
             "priors" => say!(lang, "Estimate the prior of each class.", "估计各类的先验概率。"),

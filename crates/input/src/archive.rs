@@ -2,8 +2,10 @@
 
 use std::io::{self, Cursor, Read, Seek};
 
-use bayeswork_problem::{Diagnostic, Place, Result};
+use bayeswork_problem::{Diagnostic, Lang, Place, Result};
 use zip::ZipArchive;
+
+use crate::source::Source;
 
 const MAX_ENTRIES: usize = 50_000;
 /// In MiB.
@@ -33,6 +35,42 @@ impl<R: Read + Seek> Archive<R> {
             );
         }
         Ok(Self { zip, place: place.clone(), inflated: 0 })
+    }
+
+    /// The files in it, with their indices. Links are skipped, and nothing is ever extracted.
+    pub fn files(&mut self, lang: Lang) -> Result<Vec<(usize, String)>> {
+        let mut files = Vec::new();
+        for index in 0..self.zip.len() {
+            let entry =
+                self.zip.by_index_raw(index).map_err(|error| damaged(&self.place, error))?;
+            if entry.is_file() {
+                files.push((index, entry.name_raw().to_vec()));
+            }
+        }
+        // Windows writes names in its own encoding, which shows best in all of them together.
+        let names = files
+            .iter()
+            .map(|(_, name)| {
+                name.iter().map(|&b| if b < b' ' { b' ' } else { b }).collect::<Vec<_>>()
+            })
+            .collect::<Vec<_>>()
+            .join(&b'\n');
+        let names = Source::new(&names[..], self.place.clone())?.into_text(lang, MAX_ENTRY)?;
+        Ok(files
+            .iter()
+            .zip(names.split('\n'))
+            .map(|((index, _), name)| (*index, name.replace('\\', "/")))
+            .collect())
+    }
+
+    pub fn read(&mut self, index: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.inflate(index, &mut bytes).map(|()| bytes)
+    }
+
+    /// Whether it has passed the limit for a whole archive, so that no more of it can be read.
+    pub fn is_spent(&self) -> bool {
+        self.inflated > MAX_TOTAL
     }
 
     fn inflate(&mut self, index: usize, into: &mut impl io::Write) -> Result<()> {

@@ -8,9 +8,11 @@ pub mod folder;
 mod load;
 pub mod output;
 mod problem_file;
+pub mod script;
 pub mod source;
 mod table;
 mod toml_value;
 
 pub use flags::Flags;
 pub use load::{Loaded, is_other_toml, load};
+pub use table::records;

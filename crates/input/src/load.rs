@@ -79,6 +79,7 @@ fn is_problem_file(path: &Path, head: &[u8]) -> bool {
 fn plan(file: ProblemFile, flags: &Flags) -> Result<Plan> {
     let (mut shared, overrides) = (file.settings, flags.settings()?);
     let (title, mut question) = (shared.title.take(), shared.question.take());
+    let heading = shared.heading.take();
     let mut parts = flags.parts();
     if parts.is_empty() {
         parts = file.parts;
@@ -101,5 +102,5 @@ fn plan(file: ProblemFile, flags: &Flags) -> Result<Plan> {
     }
     let lang = overrides.lang.unwrap_or(*shared.lang.get_or_insert(flags.default_lang));
     let parts = parts.into_iter().map(|part| overrides.clone().over(&part.over(&shared))).collect();
-    Ok(Plan { title, question, lang, parts })
+    Ok(Plan { title, question, heading, lang, parts })
 }

@@ -2,7 +2,9 @@
 
 use bayeswork_core::Rational;
 use bayeswork_core::number::{self, MAX_LITERAL, NumberError};
-use bayeswork_problem::{At, Lang, Place, Query, Result, Settings, names, quoted};
+use bayeswork_problem::{
+    At, Lang, Marks, Misconception, Place, Query, Result, Settings, Step, names, quoted,
+};
 
 use crate::table::Layout;
 use crate::toml_value::{Entry, Toml};
@@ -24,6 +26,10 @@ const PART_KEYS: &[&str] = &[
     "prior-lambda",
     "loss",
     "ask",
+    "heading",
+    "manual",
+    "answer",
+    "marks",
 ];
 
 #[derive(Default)]
@@ -115,6 +121,10 @@ fn set(settings: &mut Settings, entry: Entry) -> Result<()> {
         "lambda" => settings.lambda = Some(non_negative(&entry.text()?)?),
         "prior-lambda" => settings.prior_lambda = Some(non_negative(&entry.text()?)?),
         "ask" => settings.ask = Some(entry.texts()?),
+        "heading" => settings.heading = Some(entry.text()?.value),
+        "manual" => settings.manual = Some(non_negative(&entry.text()?)?),
+        "answer" => settings.answer = Some(entry.text()?.value),
+        "marks" => settings.marks = marks(entry)?,
         "query" => settings.query = Some(entry.place().at(query(entry)?)),
         "values" => {
             for column in entry.entries()? {
@@ -138,6 +148,51 @@ fn set(settings: &mut Settings, entry: Entry) -> Result<()> {
         _ => return Err(entry.unknown(&[PART_KEYS, &["name"]].concat())),
     }
     Ok(())
+}
+
+fn marks(table: Entry) -> Result<Marks> {
+    let mut marks = Marks::default();
+    let number = |entry: Entry| non_negative(&entry.text()?);
+    for entry in table.entries()? {
+        match (entry.key, Step::named(entry.key)) {
+            (_, Some(step)) => marks.steps.push((step, number(entry)?)),
+            ("follow-through", _) => {
+                let share = Some(number(entry)?).filter(|share| *share <= number::whole(1));
+                marks.follow_through =
+                    Some(share.ok_or_else(|| entry.expected("a share from 0 to 1"))?);
+            }
+            ("digits", _) => {
+                let digits =
+                    entry.text()?.value.parse().ok().filter(|digits| (1..=15).contains(digits));
+                marks.digits =
+                    Some(digits.ok_or_else(|| entry.expected("a whole number from 1 to 15"))?);
+            }
+            ("cost", _) => {
+                for cost in entry.entries()? {
+                    match Misconception::named(cost.key) {
+                        Some(misconception) => marks.costs.push((misconception, number(cost)?)),
+                        None if cost.key == "mislabelled" => {
+                            marks.mislabelled = Some(number(cost)?)
+                        }
+                        None => {
+                            return Err(
+                                cost.unknown(&[Misconception::IDS, &["mislabelled"]].concat())
+                            );
+                        }
+                    }
+                }
+            }
+            (key, _) if PART_KEYS.contains(&key) => {
+                return Err(entry.unknown(Step::IDS).help(MISPLACED));
+            }
+            _ => {
+                return Err(
+                    entry.unknown(&[Step::IDS, &["follow-through", "digits", "cost"]].concat())
+                );
+            }
+        }
+    }
+    Ok(marks)
 }
 
 const MISPLACED: &str =

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bayeswork_derive::Detail;
 use bayeswork_derive::internal::{self as derive, Shown};
+use bayeswork_input::script::Script;
 use bayeswork_input::{Flags, load};
 use bayeswork_problem::{Diagnostic, Lang, Place, Problem, Result};
-use bayeswork_render::{Block, Math};
+use bayeswork_render::{Block, Math, Tone};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -42,6 +43,14 @@ enum Directive {
         form: Option<Form>,
         #[arg(long, value_parser = clap::value_parser!(u8).range(1..=50))]
         digits: Option<u8>,
+    },
+    Check {
+        #[command(flatten)]
+        source: Source,
+        working: PathBuf,
+        /// Leave out the claims that are correct, and the marks.
+        #[arg(long)]
+        mistakes: bool,
     },
     Solution,
     End,
@@ -125,6 +134,23 @@ impl Context {
                     .extend((!matches!(&*quantity, "N" | "K")).then(|| (path, place.clone())));
                 Expansion::Number(value(&problem, &place.at(quantity), form, digits)?)
             }
+            Directive::Check { source, working, mistakes } => {
+                let (problem, path) = self.load(source, folder, place)?;
+                let file = bayeswork_input::source::Source::open_within(
+                    &folder.join(working),
+                    Some(&self.root),
+                );
+                let script = file
+                    .and_then(|file| Script::read(file, problem.lang))
+                    .map_err(|error| error.within(place))?;
+                let report = bayeswork_check::check(&problem, &script.text, script.flavour);
+                let mut blocks = report.document().blocks;
+                if mistakes {
+                    blocks.retain(|block| matches!(block, Block::Section(..)) || matches!(block, Block::Excerpt(excerpt) if excerpt.tone != Tone::Good));
+                }
+                self.answered.push((path, place.clone()));
+                Expansion::Blocks(blocks)
+            }
             Directive::Solution => Expansion::Solution,
             Directive::End => Expansion::End,
         })
@@ -193,5 +219,5 @@ fn usage(error: &clap::Error, place: &Place) -> Diagnostic {
     let message = paragraphs.next().unwrap_or_default();
     let message = message.strip_prefix("error: ").unwrap_or("this directive is empty");
     let tip = paragraphs.find_map(|paragraph| Some(paragraph.strip_prefix("tip: ")?.to_owned()));
-    place.says(message).help(tip.unwrap_or("write {{#bayeswork KIND PROBLEM FLAGS}}, where KIND is table, solve, exercise or value".into()))
+    place.says(message).help(tip.unwrap_or("write {{#bayeswork KIND PROBLEM FLAGS}}, where KIND is table, solve, exercise, value or check".into()))
 }

@@ -69,7 +69,7 @@ pub fn build(
             Place::new(destination.display()).says("the site cannot go inside the book's pages");
         return Err(error.help("choose another `--dest-dir`"));
     }
-    let staged = Staged::begin(&destination, &[settings, pages.clone()])?;
+    let staged = Staged::begin(&destination, &[settings, pages.clone()], |_| false)?;
     config.build.build_dir = staged.path();
     // A page that the summary names by mistake should fail the build, not appear empty.
     config.build.create_missing = false;

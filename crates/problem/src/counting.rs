@@ -41,10 +41,10 @@ impl Counting {
     pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Problem> {
         let datasets = self.tallies.into_iter().map(|tally| tally.finish(warnings).map(Arc::new));
         let datasets = datasets.collect::<Result<Vec<_>>>()?;
-        let Plan { title, question, lang, parts } = self.plan;
+        let Plan { title, question, heading, lang, parts } = self.plan;
         let parts = parts.into_iter().zip(self.parts).map(|(settings, (roles, tally))| {
             Part::new(settings, roles, Arc::clone(&datasets[tally]), &self.table)
         });
-        Ok(Problem { title, question, lang, parts: parts.collect::<Result<_>>()? })
+        Ok(Problem { title, question, heading, lang, parts: parts.collect::<Result<_>>()? })
     }
 }

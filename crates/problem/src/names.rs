@@ -1,21 +1,9 @@
 //! Matching the names that people type to the ones in the table.
 
+pub use bayeswork_notation::narrow;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::quoted;
-
-/// A full-width form or a look-alike as its ASCII character.
-/// NFKC would do too much: it turns `2²` into `22`.
-pub fn narrow(c: char) -> char {
-    match c {
-        '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
-        '−' | '–' | '‐' | '‑' => '-',
-        '\u{3000}' | '\u{a0}' => ' ',
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        _ => c,
-    }
-}
 
 /// Drops the space around a cell, the invisible kinds too.
 pub fn trim(text: &str) -> &str {

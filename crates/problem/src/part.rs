@@ -9,7 +9,8 @@ use bayeswork_core::{Classification, Error, Instance, Model, Rational};
 use crate::roles::Roles;
 use crate::settings::Loss;
 use crate::{
-    At, Dataset, Diagnostic, Lang, Place, Quantity, Result, Settings, Variable, names, quoted,
+    At, Dataset, Diagnostic, Lang, Marks, Place, Quantity, Result, Settings, Variable, names,
+    quoted,
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub struct Problem {
     pub title: Option<String>,
     /// Markdown.
     pub question: Option<String>,
+    /// Where this problem starts in a file that answers a whole assignment.
+    pub heading: Option<String>,
     pub lang: Lang,
     /// At least one.
     pub parts: Vec<Part>,
@@ -43,6 +46,13 @@ pub struct Part {
     pub ask: Option<Vec<Quantity>>,
     /// The words of `ask`.
     pub ask_words: Vec<String>,
+    /// Where this part starts in a student's file, if not at its name.
+    pub heading: Option<String>,
+    /// The marks of a part that a person judges.
+    pub manual: Option<Rational>,
+    /// The model answer, in Markdown.
+    pub answer: Option<String>,
+    pub marks: Marks,
     pub model: Model,
     /// Present when there is a query.
     pub result: Option<Classification>,
@@ -77,6 +87,10 @@ impl Part {
             not_given: roles.not_given.iter().map(|&column| data.header[column].clone()).collect(),
             query: query.transpose()?,
             model: model.map_err(|error| explain(error, &data, place))?,
+            heading: settings.heading,
+            manual: settings.manual,
+            answer: settings.answer,
+            marks: settings.marks,
             result: None,
             ask: None,
             ask_words: Vec::new(),

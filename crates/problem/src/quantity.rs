@@ -6,7 +6,7 @@
 //! event    = "x" | "X=x" | [column "="] value
 //! ```
 
-use bayeswork_core::{Estimate, Rational, Score};
+use bayeswork_core::{Classification, Estimate, Rational, Score};
 
 use crate::names::{self, fold, narrow, trim};
 use crate::{At, Part, Result, Variable, quoted};
@@ -35,6 +35,49 @@ const STEPS: [&str; 8] = [
 ];
 
 impl Quantity {
+    pub fn class(self) -> Option<usize> {
+        match self {
+            Self::Prior(class)
+            | Self::Conditional { class, .. }
+            | Self::Likelihood(class)
+            | Self::Score(class)
+            | Self::Posterior(class)
+            | Self::Risk(class) => Some(class),
+            Self::Evidence | Self::Decision => None,
+        }
+    }
+
+    /// The like quantity of another class.
+    pub fn for_class(mut self, other: usize) -> Self {
+        if let Self::Prior(class)
+        | Self::Conditional { class, .. }
+        | Self::Likelihood(class)
+        | Self::Score(class)
+        | Self::Posterior(class)
+        | Self::Risk(class) = &mut self
+        {
+            *class = other;
+        }
+        self
+    }
+
+    pub fn is_estimate(self) -> bool {
+        matches!(self, Self::Prior(_) | Self::Conditional { .. })
+    }
+
+    /// Its value among the results of steps (2) and (3).
+    pub fn in_result(self, result: &Classification) -> Option<Rational> {
+        let score = match self {
+            Self::Likelihood(class) => result.likelihood(class),
+            Self::Score(class) => Some(result.score(class)),
+            Self::Evidence => Some(result.evidence()),
+            Self::Posterior(class) => result.posterior(class),
+            Self::Risk(class) => result.risk(class),
+            _ => None,
+        };
+        score.map(Score::value).cloned()
+    }
+
     pub(crate) fn resolve_all(ask: &At<Vec<String>>, part: &Part) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for word in &ask.value {
@@ -173,18 +216,9 @@ impl Part {
 
     /// A quantity's true value. The decision has none, and nor has what is undefined.
     pub fn value(&self, quantity: Quantity) -> Option<Rational> {
-        let result = self.result.as_ref();
-        let score = match quantity {
-            Quantity::Prior(_) | Quantity::Conditional { .. } => {
-                return self.estimate(quantity)?.value();
-            }
-            Quantity::Likelihood(class) => result?.likelihood(class),
-            Quantity::Score(class) => Some(result?.score(class)),
-            Quantity::Evidence => Some(result?.evidence()),
-            Quantity::Posterior(class) => result?.posterior(class),
-            Quantity::Risk(class) => result?.risk(class),
-            Quantity::Decision => None,
-        };
-        score.map(Score::value).cloned()
+        match self.estimate(quantity) {
+            Some(estimate) => estimate.value(),
+            None => quantity.in_result(self.result.as_ref()?),
+        }
     }
 }

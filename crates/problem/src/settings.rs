@@ -2,13 +2,14 @@
 
 use bayeswork_core::Rational;
 
-use crate::{At, Lang};
+use crate::{At, Lang, Marks};
 
 /// A problem's settings, with each part's own laid over the file's.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub title: Option<String>,
     pub question: Option<String>,
+    pub heading: Option<String>,
     pub lang: Lang,
     /// At least one.
     pub parts: Vec<Settings>,
@@ -45,6 +46,10 @@ pub struct Settings {
     pub prior_lambda: Option<Rational>,
     pub loss: Option<Vec<Loss>>,
     pub ask: Option<At<Vec<String>>>,
+    pub heading: Option<String>,
+    pub manual: Option<Rational>,
+    pub answer: Option<String>,
+    pub marks: Marks,
 }
 
 impl Settings {
@@ -66,6 +71,10 @@ impl Settings {
             prior_lambda: self.prior_lambda.or(beneath.prior_lambda),
             loss: self.loss.or(beneath.loss),
             ask: self.ask.or(beneath.ask),
+            heading: self.heading.or(beneath.heading),
+            manual: self.manual.or(beneath.manual),
+            answer: self.answer.or(beneath.answer),
+            marks: self.marks.over(beneath.marks),
         }
     }
 }

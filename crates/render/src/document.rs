@@ -1,4 +1,4 @@
-use crate::{Chain, Figure, Lang, Text};
+use crate::{Chain, Excerpt, Figure, Lang, Text};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -24,6 +24,7 @@ pub enum Block {
     /// The items, and the number of the first if they are numbered.
     List(Option<u64>, Vec<Text>),
     Code(String),
+    Excerpt(Excerpt),
     /// Only HTML draws it, so the text must not depend on it.
     Figure(Figure),
 }

@@ -63,6 +63,23 @@ fn block(block: &Block, level: usize) -> String {
             let lines: Vec<_> = code.lines().map(escape).collect();
             format!("<pre><code>{}</code></pre>", lines.join("&#10;"))
         }
+        Block::Excerpt(excerpt) => {
+            let [before, marked, after] = excerpt.pieces().map(|piece| escape(&piece));
+            let marked = if marked.is_empty() { marked } else { format!("<mark>{marked}</mark>") };
+            let source = match excerpt.typeset.clone() {
+                Some(formula) => math(&formula, true),
+                None => format!("<code>{before}{marked}{after}</code>"),
+            };
+            format!(
+                "<div class=\"bw-excerpt bw-{}\" data-verdict=\"{}\"><div><b>{} {}</b> <small>{}</small> {source}</div>{}</div>",
+                excerpt.tone.name(),
+                excerpt.id,
+                excerpt.tone.sign(),
+                text(&excerpt.verdict),
+                text(&excerpt.place),
+                blocks(&excerpt.notes, level),
+            )
+        }
         Block::Figure(figure) => figure.html(),
     }
 }

@@ -4,6 +4,7 @@
 //! This crate is internal to Bayeswork: its API may change in any release.
 
 mod document;
+mod excerpt;
 mod figure;
 pub mod html;
 pub mod katex;
@@ -17,6 +18,7 @@ mod tex;
 mod text;
 
 pub use document::{Block, Document, Table};
+pub use excerpt::{Excerpt, Tone};
 pub use figure::{Bar, FULL_SCALE, Figure, Plot};
 pub use lang::Lang;
 pub use math::{Chain, Math};

@@ -43,6 +43,7 @@ fn block(block: &Block, level: usize) -> Option<String> {
             let lines: Vec<_> = code.lines().map(visible).collect();
             format!("{fence}text\n{}\n{fence}", lines.join("\n"))
         }
+        Block::Excerpt(excerpt) => blocks(&excerpt.as_blocks(), level),
         Block::Figure(_) => return None,
     })
 }

@@ -3,7 +3,7 @@
 use comfy_table::{ContentLineStyle, LineStyle, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
-use crate::{Block, Chain, Document, Math, Table, Text, visible};
+use crate::{Block, Chain, Document, Excerpt, Math, Table, Text, visible};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Screen {
@@ -55,7 +55,8 @@ impl Screen {
             // Formulas and lists sit right under the sentence that introduces them.
             let introduced = matches!(previous, Some(&Block::Paragraph(_)))
                 && matches!(block, Block::Chains(_) | Block::List(..));
-            if previous.is_some() && !introduced {
+            let listed = matches!((previous, block), (Some(Block::Excerpt(last)), Block::Excerpt(_)) if last.notes.is_empty());
+            if previous.is_some() && !introduced && !listed {
                 lines.push(String::new());
             }
             lines.extend(self.block(block));
@@ -90,8 +91,30 @@ impl Screen {
             Block::Code(code) => {
                 indent(code.lines().map(|l| visible(l).into()).collect()).collect()
             }
+            Block::Excerpt(excerpt) => self.excerpt(excerpt),
             Block::Figure(_) => Vec::new(),
         }
+    }
+
+    fn excerpt(self, excerpt: &Excerpt) -> Vec<String> {
+        let pad = |text: &Text, width: usize| {
+            let text = text.plain();
+            format!("{text}{} ", " ".repeat(width.saturating_sub(text.width())))
+        };
+        let (verdict, place) = (pad(&excerpt.verdict, 14), pad(&excerpt.place, 11));
+        let [before, marked, after] = excerpt.pieces();
+        let style = ["32", "1;31", "33", "1;35", "1"][excerpt.tone as usize];
+        let margin = " ".repeat(verdict.width() + place.width() + before.width());
+        let mut lines = vec![format!(
+            "{}{place}{before}{marked}{after}",
+            self.paint(style, vec![verdict]).concat()
+        )];
+        if !marked.is_empty() && margin.len() + marked.width() <= self.width {
+            lines.extend(self.paint(style, vec![margin + &"^".repeat(marked.width())]));
+        }
+        let notes = excerpt.notes.iter().flat_map(|note| self.narrower(4).block(note));
+        lines.extend(indent(indent(notes.collect()).collect()));
+        lines
     }
 
     fn wrap(self, text: &Text) -> Vec<String> {

@@ -4,11 +4,16 @@ use std::io::{BufRead, BufReader, Read};
 
 use bayeswork_problem::{Diagnostic, Place, Result};
 
-use super::header::Sink;
+use super::Records;
 use super::separator::{self, Separator};
 use crate::source::{Newlines, Source, unreadable};
 
-pub fn read(source: Source, first_line: u64, separator: Separator, sink: &mut Sink) -> Result<()> {
+pub fn read(
+    source: Source,
+    first_line: u64,
+    separator: Separator,
+    sink: &mut impl Records,
+) -> Result<()> {
     if let Separator::Ascii(delimiter) = separator {
         return read_csv(source, first_line, delimiter, sink);
     }
@@ -56,7 +61,7 @@ pub fn unclosed(place: &Place) -> Diagnostic {
 /// It reads as an empty row, unless an open quotation takes it in.
 const END: &str = "\n\u{feff}\n";
 
-fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut Sink) -> Result<()> {
+fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut impl Records) -> Result<()> {
     let place = source.place.clone();
     let text = Newlines::new(source.into_reader()).chain(END.as_bytes());
     let mut builder = csv::ReaderBuilder::new();

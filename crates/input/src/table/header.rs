@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bayeswork_problem::names::{self, fold, trim};
 use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, quoted};
 
-use super::Layout;
+use super::{Layout, Records};
 
 /// Records held back until the header is known.
 const SAMPLE_RECORDS: usize = 60;
@@ -25,8 +25,8 @@ impl Record {
 
 /// Takes a file's records, and counts those that are rows of the table.
 pub struct Sink {
-    pub place: Place,
-    pub plan: Plan,
+    place: Place,
+    plan: Plan,
     no_header: Option<bool>,
     transposed: bool,
     held: Vec<Record>,
@@ -58,27 +58,6 @@ impl Sink {
             held_cells: 0,
             body: None,
             warnings: Vec::new(),
-        }
-    }
-
-    pub fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
-        if cells.iter().all(|cell| trim(cell).is_empty()) {
-            return Ok(());
-        } else if let Some(body) = &mut self.body {
-            return body.push(cells, line, &self.place, &mut self.warnings);
-        }
-        self.held
-            .push(Record { cells: cells.iter().map(|cell| trim(cell).into()).collect(), line });
-        self.held_cells += cells.len();
-        if self.held_cells > MAX_TRANSPOSED_CELLS && self.transposed {
-            let error = self
-                .place
-                .says(format!("a transposed table has a limit of {MAX_TRANSPOSED_CELLS} cells"));
-            Err(error.help("save it with one sample a row"))
-        } else if self.held.len() == SAMPLE_RECORDS && !self.transposed {
-            self.start()
-        } else {
-            Ok(())
         }
     }
 
@@ -239,6 +218,37 @@ impl Sink {
             line: column as u64 + 1,
         });
         Ok(columns.filter(|record| record.filled() > 0).collect())
+    }
+}
+
+impl Records for Sink {
+    fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
+        if cells.iter().all(|cell| trim(cell).is_empty()) {
+            return Ok(());
+        } else if let Some(body) = &mut self.body {
+            return body.push(cells, line, &self.place, &mut self.warnings);
+        }
+        self.held
+            .push(Record { cells: cells.iter().map(|cell| trim(cell).into()).collect(), line });
+        self.held_cells += cells.len();
+        if self.held_cells > MAX_TRANSPOSED_CELLS && self.transposed {
+            let error = self
+                .place
+                .says(format!("a transposed table has a limit of {MAX_TRANSPOSED_CELLS} cells"));
+            Err(error.help("save it with one sample a row"))
+        } else if self.held.len() == SAMPLE_RECORDS && !self.transposed {
+            self.start()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn wanted(&self) -> Vec<&str> {
+        self.plan.column_names()
+    }
+
+    fn place(&mut self, place: Place) {
+        self.place = place;
     }
 }
 

@@ -6,7 +6,7 @@ mod header;
 mod separator;
 mod spreadsheet;
 
-use bayeswork_problem::{At, Diagnostic, Plan, Problem, Result, quoted};
+use bayeswork_problem::{At, Diagnostic, Lang, Place, Plan, Problem, Result, names, quoted};
 use encoding_rs::Encoding;
 
 use crate::source::Source;
@@ -22,6 +22,23 @@ pub struct Layout {
     pub transposed: bool,
 }
 
+/// What a reader gives its records to.
+trait Records {
+    fn push(&mut self, cells: &[&str], line: u64) -> Result<()>;
+
+    /// Names that the header should have.
+    fn wanted(&self) -> Vec<&str>;
+
+    /// Tells it where the records stand, once a sheet has been chosen.
+    fn place(&mut self, _: Place) {}
+}
+
+/// A workbook, or text with its first lines.
+enum Opened<'a> {
+    Workbook(Source<'a>),
+    Text(Source<'a>, String),
+}
+
 /// `first_line` is the line of `source.place` on which the table's text starts.
 pub fn read(
     source: Source,
@@ -30,10 +47,28 @@ pub fn read(
     plan: Plan,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Problem> {
+    let place = source.place.clone();
+    match open(source, layout, plan.lang)? {
+        Opened::Text(source, sample) if arff::is_arff(&sample) => {
+            arff::read(source, first_line, plan, warnings)
+        }
+        opened => {
+            let mut sink = Sink::new(plan, layout, place);
+            feed(opened, first_line, layout, &mut sink, warnings)?;
+            sink.finish(warnings)
+        }
+    }
+}
+
+/// Every record of a small table that is not a problem's data, with its line.
+pub fn records(source: Source, lang: Lang) -> Result<Vec<(u64, Vec<String>)>> {
+    let (mut records, layout) = (Vec::new(), Layout::default());
+    feed(open(source, &layout, lang)?, 1, &layout, &mut records, &mut Vec::new()).map(|()| records)
+}
+
+fn open<'a>(source: Source<'a>, layout: &Layout, lang: Lang) -> Result<Opened<'a>> {
     if spreadsheet::is_workbook(&source.head) {
-        let mut sink = Sink::new(plan, layout, source.place.clone());
-        spreadsheet::read(source, layout.sheet.as_ref(), &mut sink, warnings)?;
-        return sink.finish(warnings);
+        return Ok(Opened::Workbook(source));
     }
     let encoding = layout.encoding.as_ref().map(|label| {
         Encoding::for_label_no_replacement(label.value.as_bytes()).ok_or_else(|| {
@@ -42,17 +77,44 @@ pub fn read(
             error.help("try utf-8, gbk, big5, utf-16le or windows-1252")
         })
     });
-    let source = source.decoded(encoding.transpose()?, plan.lang)?;
+    let source = source.decoded(encoding.transpose()?, lang)?;
     let sample = String::from_utf8_lossy(&source.head).replace("\r\n", "\n").replace('\r', "\n");
     if sample.contains('\0') || sample.starts_with("%PDF") {
         return Err(source.place.says("this is not text, nor a spreadsheet").help(
             "save the table as CSV or xlsx; for UTF-16 with no byte-order mark, pass `--encoding utf-16le`",
         ));
-    } else if arff::is_arff(&sample) {
-        return arff::read(source, first_line, plan, warnings);
     }
-    let separator = separator::choose(&sample, layout.delimiter.as_ref())?;
-    let mut sink = Sink::new(plan, layout, source.place.clone());
-    delimited::read(source, first_line, separator, &mut sink)?;
-    sink.finish(warnings)
+    Ok(Opened::Text(source, sample))
+}
+
+fn feed(
+    opened: Opened,
+    first_line: u64,
+    layout: &Layout,
+    sink: &mut impl Records,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<()> {
+    match opened {
+        Opened::Workbook(source) => {
+            spreadsheet::read(source, layout.sheet.as_ref(), sink, warnings)
+        }
+        Opened::Text(source, sample) => delimited::read(
+            source,
+            first_line,
+            separator::choose(&sample, layout.delimiter.as_ref())?,
+            sink,
+        ),
+    }
+}
+
+impl Records for Vec<(u64, Vec<String>)> {
+    fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
+        let cells: Vec<_> = cells.iter().map(|cell| names::trim(cell).to_owned()).collect();
+        self.extend(cells.iter().any(|cell| !cell.is_empty()).then_some((line, cells)));
+        Ok(())
+    }
+
+    fn wanted(&self) -> Vec<&str> {
+        Vec::new()
+    }
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use bayeswork_problem::{At, Diagnostic, Place, Result, names, quoted};
 use calamine::{Data, Range, Reader, SheetVisible};
 
-use super::header::Sink;
+use super::Records;
 use crate::archive;
 use crate::source::Source;
 
@@ -16,7 +16,7 @@ pub fn is_workbook(head: &[u8]) -> bool {
 pub fn read(
     source: Source,
     sheet: Option<&At<String>>,
-    sink: &mut Sink,
+    sink: &mut impl Records,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     let file = source.place.clone();
@@ -56,7 +56,7 @@ pub fn read(
         }
     }
     // The columns that the problem names show which sheet it is about.
-    let wanted = sink.plan.column_names();
+    let wanted = sink.wanted();
     let has_columns = |range: &Range<Data>| {
         let cells: Vec<_> = range.rows().take(60).flatten().map(text).collect();
         wanted
@@ -73,12 +73,13 @@ pub fn read(
         let warning = file.says(format!("of the sheets {}, the first is read", names::list(&all)));
         warnings.push(warning.help("choose one with `--sheet`"));
     }
-    sink.place = Place::new(format!("{}[{name}]", file.source));
+    let place = Place::new(format!("{}[{name}]", file.source));
+    sink.place(place.clone());
     let first_row = range.start().map_or(0, |(row, _)| u64::from(row)) + 1;
     for (row, line) in range.rows().zip(first_row..) {
         if let Some(Data::Error(error)) = row.iter().find(|cell| matches!(cell, Data::Error(_))) {
             let warning =
-                sink.place.line(line).says(format!("a cell holds {error}, and counts as missing"));
+                place.line(line).says(format!("a cell holds {error}, and counts as missing"));
             warnings.extend((warnings.len() < 20).then_some(warning));
         }
         let cells: Vec<_> = row.iter().map(text).collect();

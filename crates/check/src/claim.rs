@@ -1,0 +1,115 @@
+//! A claim, and the verdict on it.
+
+use bayeswork_core::Rational;
+use bayeswork_notation::Span;
+use bayeswork_problem::{Misconception, Quantity};
+
+use crate::known::Taint;
+
+/// In order of gravity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Correct,
+    /// The right number under the wrong name.
+    Mislabelled,
+    /// Right, given the writer's own earlier wrong values.
+    FollowThrough,
+    /// It looks like working, but has no sure reading.
+    Unread,
+    /// Where a mistake enters.
+    Wrong,
+}
+
+impl Verdict {
+    pub fn id(self) -> &'static str {
+        ["correct", "mislabelled", "follow-through", "unread", "wrong"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub part: usize,
+    pub span: Span,
+    pub verdict: Verdict,
+    /// What it is about, if that is a step of the algorithm.
+    pub(crate) subject: Option<Quantity>,
+    /// The true value of that.
+    pub(crate) expected: Option<Rational>,
+    /// What the writer called it, if that is another thing.
+    pub(crate) called: Option<Quantity>,
+    pub(crate) faults: Vec<Fault>,
+    /// Every quantity that it states without a fault of its own, factors included.
+    pub(crate) states: Vec<(Quantity, Taint)>,
+    /// How it was understood, in words that give no verdict away.
+    pub(crate) reading: String,
+    /// Whether it counts only because it is right, as a number in a sentence does.
+    pub(crate) incidental: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The quantity that loses its marks.
+    pub quantity: Option<Quantity>,
+    pub span: Span,
+    pub kind: FaultKind,
+    pub causes: Vec<Misconception>,
+}
+
+#[derive(Clone, Debug)]
+pub enum FaultKind {
+    /// The value is not the quantity's.
+    Value,
+    /// It does not follow from the link before it, which has this value.
+    Link(Rational),
+    /// A product lacks these factors.
+    Lacks(Vec<Quantity>),
+    /// It has fewer significant digits than this.
+    Digits(usize),
+    Comparison,
+    /// The writer's own numbers favour these classes.
+    Decision(Vec<usize>),
+}
+
+impl Claim {
+    pub(crate) fn new(span: Span, verdict: Verdict, reading: String) -> Self {
+        Self {
+            part: 0,
+            span,
+            verdict,
+            subject: None,
+            expected: None,
+            called: None,
+            faults: Vec::new(),
+            states: Vec::new(),
+            reading,
+            incidental: false,
+        }
+    }
+
+    /// The likely causes, the likeliest first.
+    pub fn misconceptions(&self) -> Vec<Misconception> {
+        let mut all = Vec::new();
+        for cause in self.faults.iter().flat_map(|fault| &fault.causes) {
+            if !all.contains(cause) {
+                all.push(*cause);
+            }
+        }
+        all
+    }
+
+    /// The likeliest cause of each fault.
+    pub fn leading_causes(&self) -> impl Iterator<Item = Misconception> {
+        self.faults.iter().filter_map(|fault| fault.causes.first().copied())
+    }
+}
+
+impl Fault {
+    pub fn new(
+        quantity: Option<Quantity>,
+        span: &Span,
+        kind: FaultKind,
+        causes: Vec<Misconception>,
+    ) -> Self {
+        Self { quantity, span: span.clone(), kind, causes }
+    }
+}

@@ -1,0 +1,342 @@
+//! A report for people. A student's text is only ever quoted, never typeset.
+
+use std::collections::HashMap;
+
+use bayeswork_core::Rational;
+use bayeswork_core::number::Decimal;
+use bayeswork_problem::{Lang, Misconception, Part, Quantity, Step};
+use bayeswork_render::{Block, Document, Excerpt, Table, Text, Tone, say};
+
+use crate::advice::{correction, explanation, misconception_name, name, relabelling, right_value};
+use crate::{Claim, PartMarks, Report, Verdict};
+
+/// Claims that one report shows.
+const MAX_SHOWN: usize = 500;
+
+pub fn step_name(lang: Lang, step: Step) -> &'static str {
+    match step {
+        Step::Priors => lang.pick("Priors", "先验概率"),
+        Step::Conditionals => lang.pick("Conditionals", "条件概率"),
+        Step::Scores => lang.pick("Scores", "各类得分"),
+        Step::Decision => lang.pick("Decision", "判定"),
+        Step::Posteriors => lang.pick("Posteriors", "后验概率"),
+    }
+}
+
+/// What has been explained already, and on which line.
+type Explained = HashMap<Option<Misconception>, usize>;
+
+impl Report<'_> {
+    /// A mark to at most two decimal places, as gradebooks keep it.
+    pub fn mark(value: &Rational) -> String {
+        Decimal::round_at(value, -2).to_string().trim_end_matches('0').trim_end_matches('.').into()
+    }
+
+    pub fn document(&self) -> Document {
+        let lang = self.problem.lang;
+        let mut blocks = self.verdicts();
+        blocks.extend(self.summary());
+        Document {
+            lang,
+            title: self.title(say!(lang, "Your working, line by line", "逐行批改")),
+            blocks,
+        }
+    }
+
+    fn title(&self, what: Text) -> Text {
+        Text::join(
+            self.problem.title.iter().map(Text::from).chain([what]),
+            self.problem.lang.pick(": ", "："),
+        )
+    }
+
+    /// Each claim with its verdict, and what is absent.
+    pub fn verdicts(&self) -> Vec<Block> {
+        let mut explained = Explained::new();
+        self.by_part(|part, marks, claims| {
+            let excerpts = claims
+                .into_iter()
+                .map(|claim| Block::Excerpt(self.verdict(part, claim, &mut explained)));
+            excerpts.collect::<Vec<_>>().into_iter().chain(remarks(part, marks)).collect()
+        })
+    }
+
+    fn by_part(
+        &self,
+        mut draw: impl FnMut(&Part, &PartMarks, Vec<&Claim>) -> Vec<Block>,
+    ) -> Vec<Block> {
+        let lang = self.problem.lang;
+        let mut blocks = Vec::new();
+        if self.claims.is_empty() {
+            blocks.push(Block::Note(say!(
+                lang,
+                "No working was found. Write each step as a formula, such as P(yes) = 9/14.",
+                "没有找到计算过程。请把每一步写成算式，例如 P(是) = 9/14。"
+            )));
+        }
+        for (index, (part, marks)) in self.problem.parts.iter().zip(&self.marks).enumerate() {
+            let mut claims: Vec<_> =
+                self.claims.iter().filter(|claim| claim.part == index).collect();
+            let hidden = claims.split_off(claims.len().min(MAX_SHOWN)).len();
+            let mut body = draw(part, marks, claims);
+            body.extend((hidden > 0).then(|| {
+                Block::Note(say!(
+                    lang,
+                    "{hidden} more claims are not shown.",
+                    "另有 {hidden} 处未列出。",
+                    hidden
+                ))
+            }));
+            match self.part_title(index) {
+                Some(title) => blocks.push(Block::Section(title, body)),
+                None => blocks.extend(body),
+            }
+        }
+        blocks
+    }
+
+    fn part_title(&self, index: usize) -> Option<Text> {
+        let name =
+            self.problem.parts[index].name.clone().unwrap_or_else(|| (index + 1).to_string());
+        (self.problem.parts.len() > 1)
+            .then(|| say!(self.problem.lang, "Part ({name})", "第 ({name}) 问", name))
+    }
+
+    fn excerpt(
+        &self,
+        lang: Lang,
+        claim: &Claim,
+        id: &'static str,
+        verdict: &str,
+        tone: Tone,
+    ) -> Excerpt {
+        let (first, last) = (self.lines.line(claim.span.start), self.lines.last_line(&claim.span));
+        let place = match first == last {
+            true => say!(lang, "line {first}", "第 {first} 行", first),
+            false => say!(lang, "lines {first}-{last}", "第 {first}-{last} 行", first, last),
+        };
+        let pointed = claim
+            .faults
+            .first()
+            .map(|fault| &fault.span)
+            .filter(|span| **span != claim.span && span.start >= claim.span.start);
+        let mark =
+            pointed.map_or(0..0, |span| span.start - claim.span.start..span.end - claim.span.start);
+        Excerpt {
+            id,
+            verdict: verdict.into(),
+            tone,
+            place,
+            source: self.source(claim).into(),
+            mark,
+            typeset: None,
+            notes: Vec::new(),
+        }
+    }
+
+    fn verdict(&self, part: &Part, claim: &Claim, explained: &mut Explained) -> Excerpt {
+        let (lang, line) = (part.lang, self.lines.line(claim.span.start));
+        let (chinese, tone) = match claim.verdict {
+            Verdict::Correct => ("正确", Tone::Good),
+            Verdict::Mislabelled => ("名称有误", Tone::Middling),
+            Verdict::FollowThrough => ("沿用前错", Tone::Middling),
+            Verdict::Unread => ("未能识别", Tone::Unknown),
+            Verdict::Wrong => ("错误", Tone::Bad),
+        };
+        let mut once = |topic, why: Text| match *explained.entry(topic).or_insert(line) {
+            first if first == line => why,
+            first => say!(
+                lang,
+                "The cause is the same as on line {first}.",
+                "原因与第 {first} 行相同。",
+                first
+            ),
+        };
+        let mut notes: Vec<Text> = Vec::new();
+        for fault in claim.faults.iter().take(6) {
+            let why = fault
+                .causes
+                .first()
+                .map(|&cause| once(Some(cause), explanation(part, cause, fault.quantity)));
+            let why =
+                why.filter(|why| !notes.iter().any(|note| note.plain().contains(&why.plain())));
+            notes.push(lang.sentences([correction(part, claim, fault)].into_iter().chain(why)));
+        }
+        if claim.verdict == Verdict::FollowThrough {
+            let truth = match (claim.subject, &part.result) {
+                (Some(Quantity::Decision), Some(result))
+                    if !result.decision().classes().is_empty() =>
+                {
+                    Some(
+                        lang.list(
+                            result
+                                .decision()
+                                .classes()
+                                .iter()
+                                .map(|&class| &part.data.class.values[class]),
+                        )
+                        .plain(),
+                    )
+                }
+                (subject, _) => subject.and_then(|subject| right_value(part, subject)),
+            };
+            let truth = truth.map(|truth| {
+                say!(lang, "With the right ones: {truth}.", "若前面无误，应得 {truth}。", truth)
+            });
+            notes.push(
+                lang.sentences(
+                    [say!(
+                        lang,
+                        "This follows from your own numbers.",
+                        "这一步按你前面的数算是对的。"
+                    )]
+                    .into_iter()
+                    .chain(truth),
+                ),
+            );
+        } else if claim.verdict == Verdict::Unread {
+            notes.push(unread(lang));
+        }
+        notes.extend(
+            claim
+                .called
+                .zip(claim.subject)
+                .map(|(called, subject)| once(None, relabelling(part, called, subject))),
+        );
+        let excerpt = self.excerpt(
+            lang,
+            claim,
+            claim.verdict.id(),
+            lang.pick(claim.verdict.id(), chinese),
+            tone,
+        );
+        Excerpt { notes: notes.into_iter().map(Block::Paragraph).collect(), ..excerpt }
+    }
+
+    /// The marks of each step, and their sum.
+    fn summary(&self) -> Vec<Block> {
+        let lang = self.problem.lang;
+        let mut table = Table::new([
+            lang.pick("Step", "步骤"),
+            lang.pick("Marks", "得分"),
+            lang.pick("Out of", "满分"),
+        ]);
+        for (index, marks) in self.marks.iter().enumerate() {
+            let label = |step: &str| {
+                Text::join(self.part_title(index).into_iter().chain([step.into()]), " ")
+            };
+            for step in &marks.steps {
+                table.push([
+                    label(step_name(lang, step.step)),
+                    Self::mark(&step.score).into(),
+                    Self::mark(&step.out_of).into(),
+                ]);
+            }
+            if let Some(manual) = &marks.manual {
+                table.push([
+                    label(lang.pick("For a person to mark", "待教师评阅")),
+                    "?".into(),
+                    Self::mark(manual).into(),
+                ]);
+            }
+        }
+        let (score, out_of) = (Self::mark(&self.score()), Self::mark(&self.out_of()));
+        let is_open =
+            self.has(Verdict::Unread) || self.marks.iter().any(|marks| marks.manual.is_some());
+        let total = match is_open {
+            true => say!(
+                lang,
+                "{score} of {out_of} so far; a person must look at the rest.",
+                "暂得 {score} 分（满分 {out_of} 分），其余部分需人工评阅。",
+                score,
+                out_of
+            ),
+            false => say!(
+                lang,
+                "Total: {score} of {out_of}.",
+                "共得 {score} 分（满分 {out_of} 分）。",
+                score,
+                out_of
+            ),
+        };
+        vec![Block::Table(table), Block::Answer(total)]
+    }
+
+    /// How each line was understood, with no verdicts.
+    pub fn reading_document(&self) -> Document {
+        let lang = self.problem.lang;
+        let blocks = self.by_part(|_, _, claims| {
+            let excerpts = claims.into_iter().filter(|claim| !claim.incidental).map(|claim| {
+                match claim.verdict {
+                    Verdict::Unread => Excerpt {
+                        notes: vec![Block::Paragraph(unread(lang))],
+                        ..self.excerpt(
+                            lang,
+                            claim,
+                            "unread",
+                            lang.pick("unread", "未能识别"),
+                            Tone::Unknown,
+                        )
+                    },
+                    _ => Excerpt {
+                        source: claim.reading.clone(),
+                        mark: 0..0,
+                        ..self.excerpt(
+                            lang,
+                            claim,
+                            "read",
+                            lang.pick("read as", "识别为"),
+                            Tone::Neutral,
+                        )
+                    },
+                }
+            });
+            excerpts.map(Block::Excerpt).collect()
+        });
+        Document {
+            lang,
+            title: self.title(say!(lang, "How your working was read", "识别结果")),
+            blocks,
+        }
+    }
+}
+
+fn unread(lang: Lang) -> Text {
+    say!(
+        lang,
+        "This has no sure reading, so it counts neither way. Use the table's names, as in P(value|class) = 2/9, and conclude as in \"so class = value\".",
+        "这一处无法确定含义，不计对错。请使用表中的名称，写成 P(取值|类) = 2/9 的形式；结论可写成“所以 类别 = 取值”。",
+    )
+}
+
+/// What a part lacks, and what it was charged.
+fn remarks(part: &Part, marks: &PartMarks) -> Vec<Block> {
+    let lang = part.lang;
+    let absent: Vec<_> = marks.steps.iter().flat_map(|step| &step.absent).collect();
+    let names = absent.iter().take(16).map(|&&quantity| match quantity {
+        Quantity::Decision => {
+            lang.pick("a decision beside the score of every class", "写出各类得分之后的判定").into()
+        }
+        _ => name(part, quantity),
+    });
+    let names = lang.list(names.chain((absent.len() > 16).then(|| "…".to_owned())));
+    let absent =
+        (!absent.is_empty()).then(|| say!(lang, "Not found: {names}.", "未找到：{names}。", names));
+    let charges = marks.charges.iter().map(|(cause, cost)| {
+        let what = cause.map_or(lang.pick("Wrong name for a number", "名称有误"), |cause| {
+            misconception_name(lang, cause)
+        });
+        say!(
+            lang,
+            "{what}: charged once, at {cost}.",
+            "{what}：只扣一次，扣 {cost} 分。",
+            what,
+            cost = Report::mark(cost)
+        )
+    });
+    let manual = marks
+        .manual
+        .as_ref()
+        .map(|_| say!(lang, "A person marks this part.", "本小题由教师评阅。"));
+    absent.into_iter().chain(charges).chain(manual).map(Block::Note).collect()
+}

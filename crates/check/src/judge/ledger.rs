@@ -1,0 +1,265 @@
+//! The writer's own values so far, and what follows from them by the algorithm.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bayeswork_core::number::whole;
+use bayeswork_core::{Estimate, Rational};
+use bayeswork_notation::working::{Expr, Form};
+use bayeswork_problem::{Dataset, Misconception, Part, Quantity};
+use num_traits::ToPrimitive;
+
+use super::Judge;
+use crate::known::{Known, Taint};
+use crate::read::Meaning;
+
+/// Statements of one quantity that are remembered.
+const KEPT: usize = 8;
+
+#[derive(Clone, Default)]
+pub struct Ledger {
+    /// The latest last.
+    own: HashMap<Quantity, Vec<Known>>,
+    /// Products of some of a class's estimates, with the claim that gave each.
+    pub partials: Vec<(Vec<Quantity>, Known, usize)>,
+    pub names: HashMap<String, Known>,
+    /// The count and total behind each wrong estimate.
+    counts: HashMap<Quantity, (u64, u64)>,
+    /// The table and the smoothing that all of this is about.
+    model: Option<(Arc<Dataset>, Rational, Rational)>,
+    /// Estimates that earlier parts stated, and that hold here too.
+    pub inherited: Vec<(Quantity, Taint)>,
+    pub spent: usize,
+}
+
+impl Ledger {
+    /// Counts carry over to any part on the same table, and estimates to one with the same λ.
+    pub fn for_part(&self, part: &Part) -> Self {
+        let mut next = Self {
+            model: Some((Arc::clone(&part.data), part.lambda.clone(), part.prior_lambda.clone())),
+            spent: self.spent,
+            ..Self::default()
+        };
+        if let Some((_, lambda, prior_lambda)) =
+            self.model.as_ref().filter(|(data, ..)| Arc::ptr_eq(data, &part.data))
+        {
+            let holds = |quantity: &Quantity| match quantity {
+                Quantity::Prior(_) => *prior_lambda == part.prior_lambda,
+                _ => quantity.is_estimate() && *lambda == part.lambda,
+            };
+            next.counts = self.counts.clone();
+            next.own = self
+                .own
+                .iter()
+                .filter(|(quantity, _)| holds(quantity))
+                .map(|(q, own)| (*q, own.clone()))
+                .collect();
+            next.inherited = next
+                .own
+                .iter()
+                .filter_map(|(quantity, own)| Some((*quantity, own.last()?.taint)))
+                .collect();
+        }
+        next
+    }
+
+    pub fn record(&mut self, quantity: Quantity, known: Known) {
+        let own = self.own.entry(quantity).or_default();
+        own.retain(|other| *other != known);
+        own.push(known);
+        own.drain(..own.len().saturating_sub(KEPT));
+    }
+
+    /// Notes what a wrong fraction says was counted, for smoothing it in a later part.
+    pub fn record_counts(&mut self, quantity: Quantity, expr: &Expr, right: &Estimate) {
+        let Form::Fraction(above, below) = &expr.form else { return };
+        let less = |expr: &Expr, added: Rational| {
+            let count = Known::arithmetic(expr)?.exact - added;
+            count.to_integer().to_u64().filter(|_| count.is_integer())
+        };
+        let counts = less(above, right.lambda().clone())
+            .zip(less(below, right.lambda() * whole(right.outcomes())));
+        self.counts.extend(counts.map(|counts| (quantity, counts)));
+    }
+
+    pub fn own(&self, quantity: Quantity) -> &[Known] {
+        self.own.get(&quantity).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has(&self, quantity: Quantity) -> bool {
+        self.own.contains_key(&quantity)
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn truth(&self, quantity: Quantity) -> Option<Known> {
+        let zero_one = || match quantity {
+            Quantity::Risk(class) => Some(bayeswork_core::formula::zero_one_risk(
+                &self.part.value(Quantity::Posterior(class))?,
+            )),
+            _ => None,
+        };
+        self.part.value(quantity).or_else(zero_one).map(Known::exact)
+    }
+
+    /// What the writer now takes a quantity to be.
+    pub(super) fn current(&self, quantity: Quantity) -> Option<Known> {
+        self.ledger
+            .own(quantity)
+            .last()
+            .cloned()
+            .or_else(|| self.derived(quantity).into_iter().next())
+            .or_else(|| self.truth(quantity))
+    }
+
+    fn currents(&self, quantities: impl IntoIterator<Item = Quantity>) -> Option<Vec<Known>> {
+        quantities.into_iter().map(|quantity| self.current(quantity)).collect()
+    }
+
+    /// A result of step (2) or (3) from the writer's earlier values, by each route to it.
+    pub(super) fn derived(&self, quantity: Quantity) -> Vec<Known> {
+        let classes = || self.part.classes();
+        let product = |factors: Vec<Quantity>| Known::product(&self.currents(factors)?);
+        let routes = match quantity {
+            Quantity::Likelihood(_) => vec![product(self.vocabulary.factors(quantity))],
+            Quantity::Score(class) => {
+                let likelihood = Some(Quantity::Likelihood(class))
+                    .filter(|&likelihood| self.ledger.has(likelihood));
+                vec![
+                    likelihood
+                        .and_then(|likelihood| product(vec![Quantity::Prior(class), likelihood])),
+                    product(self.vocabulary.factors(quantity)),
+                ]
+            }
+            Quantity::Evidence => vec![
+                self.currents(classes().map(Quantity::Score))
+                    .and_then(|scores| Known::sum(&scores)),
+            ],
+            Quantity::Posterior(class) => {
+                let evidence = self
+                    .ledger
+                    .own(Quantity::Evidence)
+                    .last()
+                    .cloned()
+                    .into_iter()
+                    .chain(self.derived(Quantity::Evidence));
+                let quotients =
+                    evidence.map(|evidence| self.current(Quantity::Score(class))?.over(&evidence));
+                quotients.chain([self.complement(quantity)]).collect()
+            }
+            // Scores rank the decisions as posteriors do, so some writers use them.
+            Quantity::Risk(decided) => [Quantity::Posterior, Quantity::Score]
+                .map(|weight| {
+                    let terms = classes().map(|truth| {
+                        let loss = self.part.loss.as_ref().map_or_else(
+                            || whole(u8::from(truth != decided)),
+                            |loss| loss[truth][decided].clone(),
+                        );
+                        Known::product(&[Known::exact(loss), self.current(weight(truth))?])
+                    });
+                    Known::sum(&terms.collect::<Option<Vec<_>>>()?)
+                })
+                .into(),
+            _ => Vec::new(),
+        };
+        routes.into_iter().flatten().collect()
+    }
+
+    /// 1 less the writer's own values for the rest of the distribution.
+    fn complement(&self, quantity: Quantity) -> Option<Known> {
+        let all: Vec<_> = match quantity {
+            Quantity::Conditional { feature, class, .. } => {
+                (0..self.part.data.features[feature].counts.len())
+                    .map(|value| Quantity::Conditional { feature, value, class })
+                    .collect()
+            }
+            _ => self.part.classes().map(|class| quantity.for_class(class)).collect(),
+        };
+        let others = all
+            .into_iter()
+            .filter(|&other| other != quantity)
+            .map(|other| self.ledger.own(other).last().map(Known::negated));
+        Known::sum(&others.chain([Some(Known::exact(whole(1)))]).collect::<Option<Vec<_>>>()?)
+    }
+
+    /// An estimate from counts that the writer got wrong before.
+    fn recounted(&self, quantity: Quantity, expr: &Expr) -> Vec<Known> {
+        let Some(right) = self.part.estimate(quantity) else { return Vec::new() };
+        let class_size = match quantity {
+            Quantity::Conditional { class, .. } => self
+                .ledger
+                .counts
+                .get(&Quantity::Prior(class))
+                .map(|&(size, _)| (right.count(), size)),
+            _ => None,
+        };
+        let counts = self.ledger.counts.get(&quantity).copied().into_iter().chain(class_size);
+        let values = counts.filter_map(|(count, total)| {
+            Estimate::new(count, total, right.outcomes(), right.lambda().clone()).value()
+        });
+        values
+            .map(Known::mistaken)
+            .chain(self.complement(quantity).filter(|_| matches!(expr.form, Form::Sum(_))))
+            .collect()
+    }
+
+    /// The value of a formula, in which a name stands for what the writer gave it.
+    pub(super) fn value(&self, expr: &Expr) -> Option<Known> {
+        Known::of(expr, &|leaf| match &leaf.form {
+            Form::Name(name) => {
+                self.ledger.names.get(&crate::read::key(name)).cloned().or_else(|| match &**name {
+                    "λ" | "lambda" => Some(Known::exact(self.part.lambda.clone())),
+                    _ => None,
+                })
+            }
+            Form::Probability(_) | Form::Risk(_) => {
+                match self.vocabulary.meanings(leaf, Default::default()).first()? {
+                    Meaning::Quantity(quantity) => self.ledger.own(*quantity).last().cloned(),
+                    _ => None,
+                }
+            }
+            _ => None,
+        })
+    }
+
+    /// The quantity as the writer holds it, if this formula is its true value, one that they gave
+    /// it, or one that follows from theirs.
+    pub(super) fn recall(&self, quantity: Quantity, expr: &Expr, value: &Known) -> Option<Known> {
+        // λ is exact, so an estimate's decimals have no slack, unless it is a complement.
+        let slack = !quantity.is_estimate() || matches!(expr.form, Form::Sum(_));
+        let admits = |known: &Known| known.admits(expr, value, slack);
+        let own = self.ledger.own(quantity).iter().rev();
+        let exactly = |known: &&Known| known.written == value.written;
+        let found = own
+            .clone()
+            .find(exactly)
+            .cloned()
+            .filter(|known| {
+                known.taint == Taint::Sound
+                    || !self.truth(quantity).is_some_and(|truth| admits(&truth))
+            })
+            .or_else(|| {
+                own.clone().find(|known| known.taint == Taint::Sound && admits(known)).cloned()
+            })
+            .or_else(|| {
+                self.truth(quantity)
+                    .filter(|truth| admits(truth) && !self.is_other_rule(quantity, expr, value))
+            })
+            .or_else(|| own.clone().find(|known| admits(known)).cloned())
+            .or_else(|| {
+                self.derived(quantity)
+                    .into_iter()
+                    .chain(self.recounted(quantity, expr))
+                    .find(admits)
+            });
+        found.map(|known| known.written_as(value))
+    }
+
+    /// Whether a one-digit decimal is exactly what a wrong rule gives: 0.6 is 9/15, not 10/17.
+    fn is_other_rule(&self, quantity: Quantity, expr: &Expr, value: &Known) -> bool {
+        expr.number().is_some_and(|number| number.significant() == 1)
+            && crate::misconceptions::wrong_values(self.part, quantity)
+                .into_iter()
+                .any(|(cause, wrong)| cause != Misconception::Miscount && wrong == value.written)
+    }
+}

@@ -1,0 +1,257 @@
+//! Judges one formula as the value of one quantity.
+
+use bayeswork_core::{Rational, formula};
+use bayeswork_notation::working::{Expr, Form};
+use bayeswork_problem::{Misconception, Quantity};
+
+use super::Judge;
+use crate::claim::{Fault, FaultKind};
+use crate::known::Known;
+use crate::misconceptions::{marginal, marginals, wrong_products, wrong_values};
+use crate::read::Meaning;
+
+/// What one formula amounts to.
+#[derive(Clone)]
+pub struct Finding {
+    pub known: Known,
+    pub faults: Vec<Fault>,
+    /// The quantities within it, and the formula of each.
+    pub inner: Vec<(Quantity, Known, Expr)>,
+}
+
+impl Finding {
+    pub fn sound(known: Known) -> Self {
+        Self { known, faults: Vec::new(), inner: Vec::new() }
+    }
+
+    pub fn wrong(
+        quantity: Option<Quantity>,
+        expr: &Expr,
+        value: &Known,
+        kind: FaultKind,
+        causes: Vec<Misconception>,
+    ) -> Self {
+        Self {
+            faults: vec![Fault::new(quantity, &expr.span, kind, causes)],
+            ..Self::sound(Known::mistaken(value.written.clone()))
+        }
+    }
+
+    /// How poor an account of the formula this is. A fault with a known cause explains more.
+    pub fn cost(&self) -> usize {
+        let cost = |fault: &Fault| match (
+            fault.causes.is_empty(),
+            fault.quantity.is_some_and(Quantity::is_estimate),
+        ) {
+            (false, _) => 2,
+            (true, true) => 3,
+            (true, false) => 5,
+        };
+        self.faults.iter().map(cost).sum()
+    }
+
+    /// Takes in the finding for a quantity within it, and returns that quantity's value.
+    pub fn include(&mut self, quantity: Quantity, expr: &Expr, mut part: Self) -> Known {
+        self.faults.append(&mut part.faults);
+        self.inner.append(&mut part.inner);
+        self.inner.push((quantity, part.known.clone(), expr.clone()));
+        part.known
+    }
+}
+
+/// The causes whose values the formula agrees with.
+pub fn matching(
+    values: Vec<(Misconception, Rational)>,
+    expr: &Expr,
+    value: &Known,
+    slack: bool,
+) -> Vec<Misconception> {
+    let agrees =
+        |(_, wrong): &(_, Rational)| Known::exact(wrong.clone()).admits(expr, value, slack);
+    let mut causes: Vec<_> = values.into_iter().filter(agrees).map(|(cause, _)| cause).collect();
+    causes.sort_unstable();
+    causes.dedup();
+    causes
+}
+
+impl Judge<'_> {
+    /// `order` lists a product's factors as the writer named them. `None` means that it cannot be judged.
+    pub(super) fn link(
+        &self,
+        target: &Meaning,
+        expr: &Expr,
+        order: &[Quantity],
+    ) -> Option<Finding> {
+        let value = self.value(expr)?;
+        let among = |values: Vec<Rational>| {
+            values.into_iter().map(Known::exact).find(|known| known.admits(expr, &value, true))
+        };
+        match target {
+            Meaning::Quantity(quantity) => self.quantity(*quantity, expr, order),
+            Meaning::Partial(_, factors) => self.product(None, factors, expr, &value, order),
+            // Counting and the model can differ on these, so a mismatch proves nothing unless they agree.
+            Meaning::Marginal(values) | Meaning::Reversed(_, values) => {
+                let ways = self.side_values(target, values);
+                let is_sure =
+                    values.len() == 1 && ways.iter().all(|way| *way == ways[0]) && !ways.is_empty();
+                let found = among(ways).map(|known| Finding::sound(known.written_as(&value)));
+                found.or_else(|| {
+                    is_sure
+                        .then(|| Finding::wrong(None, expr, &value, FaultKind::Value, Vec::new()))
+                })
+            }
+            Meaning::General => None,
+        }
+    }
+
+    /// P(a, …) or P(c | a, …), by the model and by counting.
+    pub(super) fn side_values(&self, target: &Meaning, values: &[(usize, usize)]) -> Vec<Rational> {
+        let joint = |class| {
+            let conditionals = values.iter().map(|&(feature, value)| Quantity::Conditional {
+                feature,
+                value,
+                class,
+            });
+            let factors: Option<Vec<_>> = conditionals
+                .chain([Quantity::Prior(class)])
+                .map(|factor| self.part.value(factor))
+                .collect();
+            formula::product(&factors.unwrap_or_else(|| vec![Rational::default()]))
+        };
+        let total = formula::sum(&self.part.classes().map(joint).collect::<Vec<_>>());
+        match (target, values) {
+            (Meaning::Reversed(class, _), &[(feature, value)]) => {
+                let counts: Vec<Rational> = self.part.data.features[feature].counts[value]
+                    .iter()
+                    .map(|count| bayeswork_core::number::whole(count.samples))
+                    .collect();
+                formula::posterior(&joint(*class), &total)
+                    .into_iter()
+                    .chain(formula::posterior(&counts[*class], &formula::sum(&counts)))
+                    .collect()
+            }
+            (Meaning::Reversed(class, _), _) => {
+                formula::posterior(&joint(*class), &total).into_iter().collect()
+            }
+            (_, &[(feature, value)]) => [vec![total], marginal(self.part, feature, value)].concat(),
+            _ => vec![total],
+        }
+    }
+
+    pub(super) fn quantity(
+        &self,
+        quantity: Quantity,
+        expr: &Expr,
+        order: &[Quantity],
+    ) -> Option<Finding> {
+        let value = self.value(expr)?;
+        self.truth(quantity).or_else(|| self.derived(quantity).pop())?;
+        let structured = match (quantity, &expr.form) {
+            (Quantity::Score(_) | Quantity::Likelihood(_), _) => {
+                return self.product(
+                    Some(quantity),
+                    &self.vocabulary.factors(quantity),
+                    expr,
+                    &value,
+                    order,
+                );
+            }
+            (Quantity::Evidence, Form::Sum(terms)) => self.evidence(terms),
+            (Quantity::Posterior(class), Form::Fraction(above, below))
+                if !(above.is_integer() && below.is_integer()) =>
+            {
+                self.posterior(class, above, below)
+            }
+            _ => None,
+        };
+        let whole = self.whole(quantity, expr, &value);
+        Some(match structured {
+            // Scores that were scaled or cancelled fit no pattern, but give the right value.
+            Some(found)
+                if found.faults.is_empty()
+                    || !whole.faults.is_empty()
+                        && (found.cost() <= whole.cost()
+                            || found.faults.iter().all(|fault| !fault.causes.is_empty())) =>
+            {
+                found
+            }
+            _ => whole,
+        })
+    }
+
+    /// Judges a formula by its value alone.
+    pub(super) fn whole(&self, quantity: Quantity, expr: &Expr, value: &Known) -> Finding {
+        if let Some(known) = self.recall(quantity, expr, value) {
+            return Finding::sound(known);
+        }
+        let mut wrong = wrong_values(self.part, quantity);
+        let own = |quantity| self.current(quantity).map(|known| known.written);
+        match quantity {
+            Quantity::Score(_) | Quantity::Likelihood(_) => {
+                for pick in [|known: Known| known.exact, |known: Known| known.written] {
+                    let factors: Option<Vec<_>> = self
+                        .vocabulary
+                        .factors(quantity)
+                        .into_iter()
+                        .map(|factor| self.current(factor).map(pick))
+                        .collect();
+                    wrong.extend(wrong_products(
+                        &factors.unwrap_or_default(),
+                        matches!(quantity, Quantity::Score(_)),
+                    ));
+                }
+            }
+            Quantity::Posterior(class) => {
+                let quotients = marginals(self.part).into_iter().filter_map(|evidence| {
+                    formula::posterior(&own(Quantity::Score(class))?, &evidence)
+                });
+                wrong.extend(
+                    quotients.map(|quotient| (Misconception::EvidenceFromMarginals, quotient)),
+                );
+            }
+            _ => {}
+        }
+        let causes = matching(wrong, expr, value, !quantity.is_estimate());
+        Finding::wrong(Some(quantity), expr, value, FaultKind::Value, causes)
+    }
+
+    /// A sum with a score for each class, in any order. A score of 0 may be left out.
+    fn evidence(&self, terms: &[Expr]) -> Option<Finding> {
+        let mut classes: Vec<_> = self.part.classes().collect();
+        (terms.len() <= classes.len() && classes.len() <= 30).then_some(())?;
+        let (mut found, mut scores) =
+            (Finding::sound(Known::exact(Rational::default())), Vec::new());
+        for term in terms {
+            let readings = classes.iter().enumerate().filter_map(|(index, &class)| {
+                Some((index, self.quantity(Quantity::Score(class), term, &[])?))
+            });
+            let (index, finding) = readings.min_by_key(|(_, finding)| finding.cost())?;
+            scores.push(found.include(Quantity::Score(classes.remove(index)), term, finding));
+        }
+        let is_zero = |&class: &usize| {
+            self.current(Quantity::Score(class))
+                .is_some_and(|score| score.exact == Rational::default())
+        };
+        classes.iter().all(is_zero).then_some(())?;
+        Some(Finding { known: Known::sum(&scores)?, ..found })
+    }
+
+    fn posterior(&self, class: usize, above: &Expr, below: &Expr) -> Option<Finding> {
+        let mut found = Finding::sound(Known::exact(Rational::default()));
+        let score = found.include(
+            Quantity::Score(class),
+            above,
+            self.quantity(Quantity::Score(class), above, &[])?,
+        );
+        let evidence = found.include(
+            Quantity::Evidence,
+            below,
+            self.quantity(Quantity::Evidence, below, &[])?,
+        );
+        // Dividing by the wrong thing is the posterior's own mistake.
+        let wrong_divisor =
+            found.faults.iter_mut().filter(|fault| fault.quantity == Some(Quantity::Evidence));
+        wrong_divisor.for_each(|fault| fault.quantity = Some(Quantity::Posterior(class)));
+        Some(Finding { known: score.over(&evidence)?, ..found })
+    }
+}

@@ -1,0 +1,211 @@
+//! A value as a writer may hold it, and whether a written number agrees with it.
+
+use bayeswork_core::Rational;
+use bayeswork_core::formula::{self, compare};
+use bayeswork_core::number::{Decimal, MAX_BITS, power_of_ten, whole};
+use bayeswork_notation::working::{Expr, Form};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+/// How a value stands to the writer's earlier mistakes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Taint {
+    #[default]
+    Sound,
+    /// It comes from a wrong value.
+    Carried,
+    /// It comes from a wrong 0 or 1, which leaves nothing to work out.
+    Trivial,
+}
+
+/// A writer may go on from a fraction, from their own rounding of it, or from a mixture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Known {
+    pub exact: Rational,
+    /// What the numbers as last written give.
+    pub written: Rational,
+    /// The least and the greatest that any mixture gives.
+    pub range: (Rational, Rational),
+    pub taint: Taint,
+}
+
+fn least<'a>(values: impl IntoIterator<Item = &'a Rational>) -> Rational {
+    values.into_iter().min_by(|a, b| compare(a, b)).cloned().unwrap_or_default()
+}
+
+fn greatest<'a>(values: impl IntoIterator<Item = &'a Rational>) -> Rational {
+    values.into_iter().max_by(|a, b| compare(a, b)).cloned().unwrap_or_default()
+}
+
+impl Known {
+    pub fn exact(value: Rational) -> Self {
+        Self {
+            range: (value.clone(), value.clone()),
+            written: value.clone(),
+            exact: value,
+            taint: Taint::Sound,
+        }
+    }
+
+    /// A value at which a mistake entered.
+    pub fn mistaken(value: Rational) -> Self {
+        let taint = if value.is_zero() || value.is_one() { Taint::Trivial } else { Taint::Carried };
+        Self { taint, ..Self::exact(value) }
+    }
+
+    /// The same value, now that the writer has put it so.
+    pub fn written_as(&self, written: &Self) -> Self {
+        let range =
+            (least([&self.range.0, &written.written]), greatest([&self.range.1, &written.written]));
+        Self {
+            exact: self.exact.clone(),
+            written: written.written.clone(),
+            range,
+            taint: self.taint.max(written.taint),
+        }
+    }
+
+    fn is_point(&self) -> bool {
+        compare(&self.range.0, &self.range.1).is_eq()
+    }
+
+    fn bits(&self) -> u64 {
+        [&self.exact, &self.range.0, &self.range.1]
+            .iter()
+            .map(|v| v.numer().bits() + v.denom().bits())
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Applies a formula that only rises, or only falls, with its arguments.
+    fn each(items: &[Self], formula: impl Fn(Vec<&Rational>) -> Rational) -> Option<Self> {
+        (items.iter().map(Self::bits).sum::<u64>() <= MAX_BITS).then_some(())?;
+        let apply = |pick: fn(&Self) -> &Rational| formula(items.iter().map(pick).collect());
+        let (exact, taint) = (
+            apply(|item| &item.exact),
+            items.iter().map(|item| item.taint).max().unwrap_or_default(),
+        );
+        if items.iter().all(Self::is_point) {
+            return Some(Self { taint, ..Self::exact(exact) });
+        }
+        let (written, low, high) =
+            (apply(|item| &item.written), apply(|item| &item.range.0), apply(|item| &item.range.1));
+        let all = [&exact, &written, &low, &high];
+        Some(Self { range: (least(all), greatest(all)), exact, written, taint })
+    }
+
+    pub fn product(items: &[Self]) -> Option<Self> {
+        Self::each(items, |values| formula::product(values))
+    }
+
+    pub fn sum(items: &[Self]) -> Option<Self> {
+        Self::each(items, |values| formula::sum(values))
+    }
+
+    pub fn negated(&self) -> Self {
+        Self {
+            exact: -&self.exact,
+            written: -&self.written,
+            range: (-&self.range.1, -&self.range.0),
+            taint: self.taint,
+        }
+    }
+
+    pub fn over(&self, below: &Self) -> Option<Self> {
+        (below.range.0.is_positive() || below.range.1.is_negative()).then_some(())?;
+        let range = (below.range.1.recip(), below.range.0.recip());
+        Self::product(&[
+            self.clone(),
+            Self {
+                exact: below.exact.recip(),
+                written: below.written.recip(),
+                range,
+                taint: below.taint,
+            },
+        ])
+    }
+
+    /// The value of a formula of numbers alone.
+    pub fn arithmetic(expr: &Expr) -> Option<Self> {
+        Self::of(expr, &|_| None)
+    }
+
+    /// The value of a formula, given those of its names. Each decimal's range is what it may
+    /// have been rounded from.
+    pub fn of(expr: &Expr, lookup: &dyn Fn(&Expr) -> Option<Self>) -> Option<Self> {
+        let all = |items: &[Expr]| {
+            items.iter().map(|item| Self::of(item, lookup)).collect::<Option<Vec<_>>>()
+        };
+        match &expr.form {
+            Form::Number(number) => {
+                let known = Self::exact(number.value());
+                // 0.5 is more likely a half than a rounding.
+                Some(if number.place() < 0 && number.significant() > 1 {
+                    Self { range: sources(number), ..known }
+                } else {
+                    known
+                })
+            }
+            Form::Fraction(above, below) => {
+                Self::of(above, lookup)?.over(&Self::of(below, lookup)?)
+            }
+            Form::Product(items) => Self::product(&all(items)?),
+            Form::Sum(items) => Self::sum(&all(items)?),
+            Form::Negative(inner) => Some(Self::of(inner, lookup)?.negated()),
+            Form::Power(base, exponent) => {
+                let (base, exponent) = (Self::of(base, lookup)?, Self::of(exponent, lookup)?.exact);
+                let exponent = exponent.to_integer().to_i32().filter(|_| exponent.is_integer())?;
+                (base.bits() * u64::from(exponent.unsigned_abs()) <= MAX_BITS).then_some(())?;
+                let base = if exponent < 0 { Self::exact(whole(1)).over(&base)? } else { base };
+                Self::each(&[base], |values| {
+                    num_traits::Pow::pow(values[0], exponent.unsigned_abs())
+                })
+            }
+            _ => lookup(expr),
+        }
+    }
+
+    /// Whether a written formula, with its value, can stand for this. A fraction must be exact.
+    /// With `slack`, the decimals within a longer formula may be rounded ones.
+    pub fn admits(&self, expr: &Expr, value: &Self, slack: bool) -> bool {
+        let equals = |point: &Rational| {
+            compare(point, &value.written).is_eq() || compare(point, &value.exact).is_eq()
+        };
+        if equals(&self.exact) || equals(&self.written) {
+            return true;
+        }
+        match &expr.form {
+            Form::Negative(inner) => self.negated().admits(inner, &value.negated(), slack),
+            Form::Number(number)
+                if !value.written.is_zero() && (number.place() < 0 || value.written.is_one()) =>
+            {
+                let (low, high) = sources(number);
+                compare(&self.range.1, &low).is_ge() && compare(&self.range.0, &high).is_lt()
+            }
+            Form::Number(_) => false,
+            _ => {
+                slack
+                    && !value.is_point()
+                    && compare(&self.range.1, &value.range.0).is_ge()
+                    && compare(&self.range.0, &value.range.1).is_le()
+            }
+        }
+    }
+}
+
+/// The values that a decimal can stand for: those that round to it at their first significant
+/// place or finer and, from two significant digits, those that are cut off to it.
+fn sources(number: &Decimal) -> (Rational, Rational) {
+    let (value, unit) = (number.value(), power_of_ten(number.place()));
+    if number.place() >= 0 {
+        // "≈ 1" is a fair way to write 0.999.
+        return (&value * whole(19) / whole(20), value);
+    }
+    if number.significant() > 14 {
+        // A calculator's last digits are noise.
+        let noise = power_of_ten(number.magnitude() - 12);
+        return (&value - &noise, value + noise);
+    }
+    let half = &unit / whole(2);
+    let high = &value + if number.significant() > 1 { &unit } else { &half };
+    (greatest([&(value - half), &unit]), high)
+}

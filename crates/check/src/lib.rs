@@ -1,0 +1,24 @@
+//! Marks a student's written working, line by line, from the problem alone.
+//!
+//! `read` resolves what each line says, `judge` gives each claim its verdict, `marks` adds them up,
+//! and `feedback` explains them. A false alarm is the worst fault, so what is unsure is `unread`.
+//! This crate is internal to Bayeswork: its API may change in any release.
+
+mod advice;
+mod claim;
+mod feedback;
+mod json;
+mod judge;
+mod known;
+mod marks;
+mod misconceptions;
+mod parts;
+mod read;
+mod report;
+
+pub use advice::misconception_name;
+pub use bayeswork_notation::Flavour;
+pub use claim::{Claim, Verdict};
+pub use feedback::step_name;
+pub use marks::{PartMarks, StepMarks};
+pub use report::{Outcome, Report, check};

@@ -1,0 +1,222 @@
+//! Which lines of a script answer which part.
+
+use std::ops::Range;
+
+use bayeswork_notation::working::Line;
+use bayeswork_problem::{Part, Problem};
+
+use crate::claim::{Claim, Verdict};
+use crate::judge::{Ledger, judge};
+use crate::read::{Vocabulary, key};
+
+/// The most places at which the start of a part is tried.
+const MAX_CUTS: usize = 24;
+const WORDS_FOR_PART: [&str; 12] = [
+    "part", "question", "problem", "exercise", "example", "q", "第", "问题", "小题", "习题",
+    "例题", "例",
+];
+
+/// Whether a line starts with this heading, which must not run on into a longer word or number.
+fn starts_with(line: &str, heading: &str) -> bool {
+    let wanted = key(heading);
+    let mut ends = line
+        .char_indices()
+        .skip(1)
+        .map(|(at, _)| at)
+        .chain([line.len()])
+        .take(heading.len() * 2 + 8);
+    ends.any(|end| {
+        let (seen, rest) = line.split_at(end);
+        let runs_on = |c: char| {
+            c.is_ascii_alphanumeric()
+                && seen.ends_with(|last: char| {
+                    last.is_ascii_alphanumeric() && last.is_ascii_digit() == c.is_ascii_digit()
+                })
+        };
+        let goes_deeper =
+            rest.starts_with('.') && rest[1..].starts_with(|c: char| c.is_ascii_digit());
+        !wanted.is_empty() && key(seen) == wanted && !rest.starts_with(runs_on) && !goes_deeper
+    })
+}
+
+/// The lines under the problem's own heading, up to the next heading like it.
+pub fn section(lines: &[Line], heading: &str) -> Option<Range<usize>> {
+    let texts: Vec<_> = lines.iter().map(Line::text).collect();
+    let start = texts.iter().position(|text| starts_with(text, heading))?;
+    // "Problem 4" ends at "Problem 5", "Q2" at "Q3", and 第2题 at 第3题.
+    let numeral = |c: char| c.is_ascii_digit() || "一二三四五六七八九十".contains(c);
+    let stem = key(heading).split(numeral).next().unwrap_or_default().to_owned();
+    let is_sibling = |text: &str| {
+        !stem.is_empty()
+            && key(&text[..text.floor_char_boundary(60)])
+                .strip_prefix(&stem)
+                .is_some_and(|rest| rest.starts_with(numeral))
+            && !starts_with(text, heading)
+    };
+    let is_peer = |line: &Line| {
+        lines[start].heading.zip(line.heading).is_some_and(|(ours, its)| {
+            its < ours || its == ours && stem.len() == key(heading).len()
+        })
+    };
+    let is_numbered = |text: &str| {
+        stem.is_empty()
+            && text.starts_with(numeral)
+            && key(text).chars().next() > key(heading).chars().next()
+            && text.len() < 80
+            && text.contains(". ")
+    };
+    let end = (start + 1..lines.len()).find(|&index| {
+        is_sibling(&texts[index])
+            || is_peer(&lines[index])
+            || lines[index].heading == lines[start].heading && is_numbered(&texts[index])
+    });
+    Some(start..end.unwrap_or(lines.len()))
+}
+
+fn opens(text: &str, is_heading: bool, part: &Part, index: usize) -> bool {
+    if part.heading.as_ref().is_some_and(|heading| starts_with(text, heading)) {
+        return true;
+    }
+    let name = part.name.clone().unwrap_or_else(|| (index + 1).to_string()).to_lowercase();
+    let text = text[..text.floor_char_boundary(80)].to_lowercase();
+    let is_word = name.chars().count() > 2 && !name.starts_with(|c: char| c.is_ascii_digit());
+    let after_word = WORDS_FOR_PART
+        .iter()
+        .find_map(|word| text.strip_prefix(word))
+        .map(|rest| rest.trim_start_matches([' ', '.']));
+    // (1), (2) and (3) are also the algorithm's own steps, so a number needs a word before it.
+    let is_step = name.parse::<u8>().is_ok();
+    let bracketed = |text: &str| {
+        text.strip_prefix(['(', '[']).unwrap_or(text).trim_start().strip_prefix(&name).is_some_and(
+            |rest| {
+                rest.trim_start().starts_with([')', ']', '、'])
+                    || rest.starts_with(['.', ':'])
+                        && !rest[1..].starts_with(|c: char| c.is_ascii_digit())
+                        && !part.data.class.values.contains(&name)
+                    || is_heading && (rest.is_empty() || rest.starts_with(' '))
+            },
+        )
+    };
+    let numbered = |rest: &str| {
+        bracketed(rest.trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c)))
+    };
+    after_word.is_some_and(|rest| {
+        starts_with(rest, &name) && !(text.starts_with('第') && rest.contains('步'))
+            || !is_step && numbered(rest)
+    }) || !is_step && numbered(&text)
+        || (is_word || name.contains('.')) && starts_with(&text, &name)
+}
+
+/// Each part's lines, by their headings or, where some are missing, in the parts' order.
+pub fn divide(problem: &Problem, lines: &[Line], vocabularies: &[Vocabulary]) -> Vec<Range<usize>> {
+    let count = problem.parts.len();
+    if count == 1 {
+        return std::iter::once(0..lines.len()).collect();
+    }
+    let texts: Vec<_> = lines.iter().map(Line::text).collect();
+    let has_working = |range: Range<usize>| {
+        lines[range].iter().flat_map(|line| &line.cells).any(|cell| {
+            cell.chains().any(|chain| {
+                chain.links.iter().any(|link| link.expr.has_number() && !link.expr.is_integer())
+            })
+        })
+    };
+    let marks: Vec<_> = (0..lines.len())
+        .filter_map(|line| {
+            let part = (0..count).find(|&index| {
+                lines[line].cells.len() == 1
+                    && opens(
+                        &texts[line],
+                        lines[line].heading.is_some(),
+                        &problem.parts[index],
+                        index,
+                    )
+            })?;
+            Some((line, part))
+        })
+        .collect();
+    // A copy of the question also has the headings, but no working under them.
+    let mut ranges: Vec<Option<Range<usize>>> = vec![None; count];
+    let mut runs = marks.chunk_by(|a, b| a.1 == b.1).map(|run| run[0]).peekable();
+    while let Some((start, part)) = runs.next() {
+        let range = start..runs.peek().map_or(lines.len(), |next| next.0);
+        if ranges[part].clone().is_none_or(|old| !has_working(old)) {
+            ranges[part] = Some(range);
+        } else if let Some(last) = ranges
+            .iter_mut()
+            .flatten()
+            .find(|other| other.end == start && has_working(start..range.end))
+        {
+            // Steps lettered a, b, c within a later part.
+            last.end = range.end;
+        }
+    }
+    let first = ranges.iter().flatten().map(|range| range.start).min().unwrap_or(lines.len());
+    match &mut ranges[0] {
+        Some(range) if range.start == first => range.start = 0,
+        None => ranges[0] = Some(0..first),
+        _ => {}
+    }
+    let mut ledger = Ledger::default();
+    for part in 0..count - 1 {
+        let range = ranges[part].clone().unwrap_or_default();
+        if ranges[part + 1].is_none() {
+            let is_manual = problem.parts[part + 1].manual.is_some();
+            let cut = if is_manual {
+                range.end
+            } else {
+                range.start + best_cut(&lines[range.clone()], &vocabularies[part..], &ledger)
+            };
+            (ranges[part], ranges[part + 1]) = (Some(range.start..cut), Some(cut..range.end));
+        }
+        if ranges.iter().any(Option::is_none) {
+            ledger = judge(
+                &lines[ranges[part].clone().unwrap_or_default()],
+                &vocabularies[part],
+                &ledger,
+            )
+            .1;
+        }
+    }
+    ranges.into_iter().map(Option::unwrap_or_default).collect()
+}
+
+/// Where the first of these parts ends: at the place that leaves most right and least wrong.
+fn best_cut(lines: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> usize {
+    let line_of = |claim: &Claim| {
+        lines.iter().position(|line| line.span.end >= claim.span.end).unwrap_or(lines.len())
+    };
+    let (claims, _) = judge(lines, &vocabularies[0], earlier);
+    let mut seen = std::collections::HashSet::new();
+    let mut cuts = vec![0];
+    for claim in claims.iter().take(2000) {
+        let restated = claim.subject.is_some_and(|subject| !seen.insert(subject));
+        if restated
+            || claim.verdict == Verdict::Wrong
+            || claim.subject.is_some_and(|subject| subject.is_estimate())
+                && seen.iter().any(|other| !other.is_estimate())
+        {
+            cuts.push(line_of(claim));
+        }
+    }
+    cuts.dedup();
+    cuts.truncate(MAX_CUTS);
+    cuts.push(lines.len());
+    let merit = |claims: &[Claim]| {
+        let stated: std::collections::HashSet<_> =
+            claims.iter().flat_map(|claim| &claim.states).map(|(quantity, _)| quantity).collect();
+        stated.len() as isize
+            - claims.iter().map(|claim| claim.faults.len() as isize).sum::<isize>()
+    };
+    let total = |&cut: &usize| {
+        let (first, ledger) = judge(&lines[..cut], &vocabularies[0], earlier);
+        let (second, _) = judge(&lines[cut..], &vocabularies[1], &ledger);
+        // With more parts to come, only the start of the rest belongs to the next.
+        let right = second
+            .iter()
+            .take_while(|claim| vocabularies.len() == 2 || claim.verdict != Verdict::Wrong)
+            .count();
+        merit(&first) + merit(&second[..right])
+    };
+    cuts.into_iter().max_by_key(total).unwrap_or(lines.len())
+}

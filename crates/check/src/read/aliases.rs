@@ -1,0 +1,148 @@
+//! Learns a writer's own names, such as C1 for a class or 晴 for Sunny, from the numbers given to them.
+
+use bayeswork_notation::working::{Expr, Form, Line};
+
+use super::meaning::{Meaning, Setting, cuts, items};
+use super::vocabulary::{Event, Vocabulary, key};
+use crate::known::Known;
+
+const MAX_ALIASES: usize = 40;
+const MAX_USES: usize = 400;
+
+/// A probability as written, and the first number given for it if it stands alone.
+struct Use<'a> {
+    text: &'a str,
+    value: Option<&'a Expr>,
+    /// Whether it multiplies, or is multiplied out.
+    in_product: bool,
+}
+
+impl Vocabulary<'_> {
+    pub fn learn(&mut self, lines: &[Line]) {
+        let uses = uses(lines);
+        let (mut unknown, mut named) = (Vec::<String>::new(), Vec::new());
+        for name in uses.iter().flat_map(|used| names(used.text)) {
+            let events = self.events(&name);
+            let short = key(name.rsplit('=').next().unwrap_or_default());
+            let valued =
+                || uses.iter().any(|used| used.value.is_some() && names(used.text).contains(&name));
+            if !unknown.contains(&short)
+                && (events.is_empty() || events == [Event::General] && short.len() == 1 && valued())
+            {
+                unknown.push(short);
+            }
+            named.extend(events);
+        }
+        unknown.truncate(MAX_ALIASES);
+        // A name that is learnt can make the claims of another readable.
+        for last_round in [false, false, true] {
+            unknown.retain(|name| {
+                let its_uses: Vec<_> = uses
+                    .iter()
+                    .filter(|used| names(used.text).iter().any(|item| is(item, name)))
+                    .collect();
+                let event = self
+                    .best(name, &its_uses, &named)
+                    .or_else(|| last_round.then(|| self.by_place(name, &its_uses, &named))?);
+                named.extend(event);
+                event.map(|event| self.aliases.insert(name.clone(), event)).is_none()
+            });
+        }
+    }
+
+    fn best(&mut self, name: &str, uses: &[&Use], named: &[Event]) -> Option<Event> {
+        let part = self.part;
+        let events = part
+            .classes()
+            .map(Event::Class)
+            .chain(part.given().map(|(j, l)| Event::Value(j, l)))
+            .take(200);
+        let mut scored: Vec<_> = events
+            .map(|event| {
+                self.aliases.insert(name.into(), event);
+                (uses.iter().filter(|used| self.is_right(used)).count(), event)
+            })
+            .collect();
+        self.aliases.remove(name);
+        // One lucky number shows little, unless the name is plainly a symbol or a translation.
+        let is_stand_in = |event| {
+            name.chars().count() <= 2
+                || self.label(event).is_some_and(|label| label.is_ascii() != name.is_ascii())
+        };
+        scored.retain(|&(right, event)| match named.contains(&event) {
+            true => right >= 2 && right * 2 > uses.len(),
+            false => {
+                right >= 2 || right == 1 && (is_stand_in(event) || matches!(event, Event::Class(_)))
+            }
+        });
+        scored
+            .iter()
+            .rev()
+            .max_by_key(|(right, event)| (*right, !named.contains(event)))
+            .map(|(_, event)| *event)
+    }
+
+    fn is_right(&self, used: &Use) -> bool {
+        let written = used.value.and_then(|expr| Some((expr, Known::arithmetic(expr)?)));
+        let Some((expr, known)) = written else { return false };
+        self.probability(used.text, Setting::default()).iter().any(|meaning| {
+            matches!(meaning, Meaning::Quantity(quantity) if self.part.value(*quantity).is_some_and(|value| Known::exact(value).admits(expr, &known, false)))
+        })
+    }
+
+    /// With no number to go by: a name opposite a class is x, and one opposite values is the class left over.
+    fn by_place(&self, name: &str, uses: &[&Use], named: &[Event]) -> Option<Event> {
+        let is_class =
+            |side: &str| self.events(side).iter().any(|event| matches!(event, Event::Class(_)));
+        let sides = |used: &&Use| {
+            let (left, right) = cuts(used.text)[0];
+            (left.to_owned(), right.to_owned())
+        };
+        let is_instance = uses.iter().any(|used| {
+            let (left, right) = sides(used);
+            is(&right, name) && is_class(&left) && !right.contains('=')
+                || used.in_product && is(&left, name) && is_class(&right) && used.value.is_some()
+        });
+        let mut left_over =
+            self.part.classes().map(Event::Class).filter(|class| !named.contains(class));
+        let conditions = uses
+            .iter()
+            .map(sides)
+            .filter(|(left, right)| is(right, name) && !self.events(left).is_empty())
+            .count();
+        if is_instance {
+            Some(Event::Instance)
+        } else {
+            left_over.next().filter(|_| left_over.next().is_none() && conditions >= 2)
+        }
+    }
+}
+
+fn is(item: &str, name: &str) -> bool {
+    key(item.rsplit('=').next().unwrap_or_default()) == name
+}
+
+fn names(text: &str) -> Vec<String> {
+    let (left, right) = cuts(text)[0];
+    [items(left), items(right)].concat()
+}
+
+fn uses(lines: &[Line]) -> Vec<Use<'_>> {
+    let chains = lines.iter().flat_map(|line| &line.cells).flat_map(|cell| cell.chains());
+    let uses = chains.filter_map(|chain| {
+        let value = chain.links.iter().map(|link| &link.expr).find(|expr| expr.has_number())?;
+        let head = &chain.links.first()?.expr;
+        let in_product = matches!(value.form, Form::Product(_));
+        let factors =
+            if matches!(head.form, Form::Product(_)) { head.children() } else { vec![head] };
+        // In P(c)P(…|c), the second factor can only be x.
+        let stands_for_all = factors.len() <= 2;
+        Some(factors.into_iter().filter_map(move |factor| match &factor.form {
+            Form::Probability(text) => {
+                Some(Use { text, value: stands_for_all.then_some(value), in_product })
+            }
+            _ => None,
+        }))
+    });
+    uses.flatten().take(MAX_USES).collect()
+}

@@ -1,0 +1,339 @@
+//! What `P(…)` means, alone or multiplied with others.
+
+use bayeswork_notation::working::{Expr, Form};
+use bayeswork_problem::Quantity;
+
+use super::vocabulary::{Event, Vocabulary, key};
+
+/// The most readings of one list of events that are tried.
+const MAX_READINGS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meaning {
+    Quantity(Quantity),
+    /// A product of one class's estimates that is neither its score nor its likelihood.
+    Partial(usize, Vec<Quantity>),
+    /// P(a, …), whatever the class.
+    Marginal(Vec<(usize, usize)>),
+    /// P(c | a, …), for less than the whole query or for other values.
+    Reversed(usize, Vec<(usize, usize)>),
+    General,
+}
+
+/// What a table's row and column put in place of a general letter.
+#[derive(Clone, Copy, Default)]
+pub struct Setting {
+    pub class: Option<usize>,
+    pub value: Option<(usize, usize)>,
+}
+
+/// One side of the bar.
+#[derive(Clone, Default, PartialEq)]
+struct Side {
+    class: Option<usize>,
+    values: Vec<(usize, usize)>,
+    /// Whether it names x itself.
+    instance: bool,
+    general: bool,
+}
+
+/// Cuts at these signs, but not within brackets.
+fn split(text: &str, signs: &str) -> Vec<String> {
+    let mut depth = 0;
+    let is_cut = |c: char| {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        depth == 0 && signs.contains(c)
+    };
+    text.split(is_cut).map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
+}
+
+pub fn items(side: &str) -> Vec<String> {
+    // `x=(2,S)^T` is its own list.
+    let spelt_out = |item: String| {
+        let list = item
+            .trim_end_matches("^T")
+            .strip_suffix([')', ']'])
+            .and_then(|item| item.split_once(['(', '[']));
+        let list = list.filter(|(name, list)| {
+            list.contains([',', '、']) && (name.trim().is_empty() || name.trim_end().ends_with('='))
+        });
+        list.map_or_else(|| vec![item.clone()], |(_, list)| split(list, ",、"))
+    };
+    split(&side.replace(" and ", ",").replace(" AND ", ","), ",、;∧∩&且")
+        .into_iter()
+        .flat_map(spelt_out)
+        .collect()
+}
+
+/// Each way to cut the text into what is before the bar and what is after it.
+pub fn cuts(text: &str) -> Vec<(&str, &str)> {
+    let bar = ["|", " given ", "/", "丨", "\\", " I ", " l "]
+        .into_iter()
+        .find(|bar| text.contains(bar))
+        .unwrap_or("|");
+    let cuts =
+        text.match_indices(bar).take(4).map(|(at, _)| (&text[..at], &text[at + bar.len()..]));
+    cuts.chain([(text, "")]).collect()
+}
+
+impl Vocabulary<'_> {
+    /// The readings of what stands in `P(…)`, the likeliest first.
+    pub fn probability(&self, text: &str, setting: Setting) -> Vec<Meaning> {
+        let mut found = Vec::new();
+        for (left, right) in cuts(text) {
+            let rights =
+                if right.is_empty() { vec![Side::default()] } else { self.sides(right, setting) };
+            for left in self.sides(left, setting) {
+                found.extend(rights.iter().filter_map(|right| self.combine(&left, right)));
+            }
+            if !found.is_empty() {
+                break;
+            }
+        }
+        let rank = |meaning: &Meaning| match *meaning {
+            Meaning::Quantity(Quantity::Conditional { feature, value, .. }) => {
+                match self.query_value(feature) {
+                    Some(asked) => u8::from(asked != value),
+                    None => 1 + u8::from(!self.part.features.contains(&feature)),
+                }
+            }
+            Meaning::Quantity(_) => 0,
+            Meaning::General => 4,
+            _ => 3,
+        };
+        found.sort_by_key(rank);
+        found.dedup();
+        let best = found.first().map_or(0, rank);
+        found.retain(|meaning| rank(meaning) <= best.max(1));
+        found
+    }
+
+    fn sides(&self, text: &str, setting: Setting) -> Vec<Side> {
+        let mut items =
+            if self.exactly(text).is_empty() { items(text) } else { vec![text.to_owned()] };
+        if items.len() == 1
+            && self.events(&items[0]).is_empty()
+            && !text.contains('=')
+            && setting.class.is_none()
+        {
+            items = split(text, " ");
+        }
+        // Conditioning on λ or on the data changes nothing.
+        items.retain(|item| !matches!(key(item).split('=').next(), Some("λ" | "θ")));
+        let events: Vec<_> = items.iter().map(|item| self.in_setting(item, setting)).collect();
+        let in_order = |events: &[Vec<Event>]| {
+            events.len() > 1
+                && events.len() == self.part.features.len()
+                && self
+                    .part
+                    .given()
+                    .zip(events)
+                    .filter(|&((j, l), events)| events.contains(&Event::Value(j, l)))
+                    .count()
+                    == events.len()
+        };
+        // Dots stand for the rest of the query.
+        if in_order(&events)
+            || items.len() > 1
+                && items.iter().any(|item| item == "…")
+                && events[0] != [Event::General]
+        {
+            return vec![Side { instance: true, ..Side::default() }];
+        }
+        let sides = events.iter().fold(vec![Side::default()], |sides, events| {
+            let grown = sides
+                .iter()
+                .flat_map(|side| events.iter().filter_map(|&event| self.extend(side, event)));
+            grown.take(MAX_READINGS).collect()
+        });
+        sides.into_iter().filter(|side| *side != Side::default()).collect()
+    }
+
+    fn in_setting(&self, item: &str, setting: Setting) -> Vec<Event> {
+        let (events, value) = (self.events(item), setting.value.map(|(j, l)| Event::Value(j, l)));
+        let stand_ins: Vec<_> = setting.class.map(Event::Class).into_iter().chain(value).collect();
+        match (&events[..], setting.value) {
+            ([Event::Instance], Some(_)) => value.into_iter().collect(),
+            ([.., Event::Feature(feature)], Some((j, _))) if *feature == j => {
+                value.into_iter().collect()
+            }
+            ([] | [Event::General], _) if !stand_ins.is_empty() => stand_ins,
+            // Under a column headed No, the `y` of P(y) and the `play` of P(play) are that class.
+            ([Event::Class(_)], _) if setting.class.is_some() && !self.is_value(item) => stand_ins,
+            _ => events,
+        }
+    }
+
+    fn is_value(&self, item: &str) -> bool {
+        let name = key(item.rsplit('=').next().unwrap_or_default());
+        self.part.data.class.values.iter().any(|class| key(class) == name)
+            || self.aliases.contains_key(&name)
+    }
+
+    fn extend(&self, side: &Side, event: Event) -> Option<Side> {
+        let mut side = side.clone();
+        let (feature, value) = match event {
+            Event::Class(class) => return side.class.replace(class).is_none().then_some(side),
+            Event::Instance => return Some(Side { instance: true, ..side }),
+            Event::General => return Some(Side { general: true, ..side }),
+            Event::Value(feature, value) => (feature, value),
+            Event::Feature(feature) => (feature, self.query_value(feature)?),
+        };
+        let is_new = side.values.iter().all(|&(other, _)| other != feature);
+        side.values.push((feature, value));
+        is_new.then_some(side)
+    }
+
+    fn combine(&self, left: &Side, right: &Side) -> Option<Meaning> {
+        let values = |side: &Side| {
+            if side.instance { self.part.given().collect() } else { side.values.clone() }
+        };
+        let is_query = |side: &Side| {
+            let asked = |&(j, l): &(usize, usize)| self.query_value(j) == Some(l);
+            side.instance
+                || self.part.query.is_some()
+                    && side.values.len() == self.part.features.len()
+                    && side.values.iter().all(asked)
+        };
+        let conditionals = |class| {
+            values(left).into_iter().map(move |(feature, value)| Quantity::Conditional {
+                feature,
+                value,
+                class,
+            })
+        };
+        let (has_left, has_right) =
+            (left.instance || !left.values.is_empty(), right.instance || !right.values.is_empty());
+        Some(match (left.class, has_left, right.class, has_right) {
+            _ if left.general || right.general => Meaning::General,
+            (Some(class), false, None, false) => Meaning::Quantity(Quantity::Prior(class)),
+            (None, true, Some(class), false) if left.instance => {
+                Meaning::Quantity(Quantity::Likelihood(class))
+            }
+            (None, true, Some(class), false) => {
+                self.product_of(class, conditionals(class).collect())
+            }
+            (Some(class), true, None, false) => self.product_of(
+                class,
+                [Quantity::Prior(class)].into_iter().chain(conditionals(class)).collect(),
+            ),
+            (Some(class), false, None, true) if is_query(right) => {
+                Meaning::Quantity(Quantity::Posterior(class))
+            }
+            (Some(class), false, None, true) => Meaning::Reversed(class, values(right)),
+            (None, true, None, false) if is_query(left) => Meaning::Quantity(Quantity::Evidence),
+            (None, true, None, false) => Meaning::Marginal(values(left)),
+            _ => return None,
+        })
+    }
+
+    /// The estimates that a score or a likelihood multiplies.
+    pub fn factors(&self, quantity: Quantity) -> Vec<Quantity> {
+        let conditionals = |class| {
+            self.part.given().map(move |(feature, value)| Quantity::Conditional {
+                feature,
+                value,
+                class,
+            })
+        };
+        match quantity {
+            Quantity::Score(class) => {
+                [Quantity::Prior(class)].into_iter().chain(conditionals(class)).collect()
+            }
+            Quantity::Likelihood(class) => conditionals(class).collect(),
+            _ => vec![quantity],
+        }
+    }
+
+    fn product_of(&self, class: usize, factors: Vec<Quantity>) -> Meaning {
+        let is_all = |whole: &Quantity| {
+            let all = self.factors(*whole);
+            self.part.query.is_some()
+                && all.len() == factors.len()
+                && all.iter().all(|factor| factors.contains(factor))
+        };
+        match (
+            &factors[..],
+            [Quantity::Score(class), Quantity::Likelihood(class)].into_iter().find(is_all),
+        ) {
+            (&[one], _) | (_, Some(one)) => Meaning::Quantity(one),
+            _ => Meaning::Partial(class, factors),
+        }
+    }
+
+    /// The readings of a formula that holds no numbers. None means that it cannot be read.
+    pub fn meanings(&self, expr: &Expr, setting: Setting) -> Vec<Meaning> {
+        let first = |expr| self.meanings(expr, setting).into_iter().next();
+        let found = match &expr.form {
+            Form::Probability(text) => return self.probability(text, setting),
+            Form::Risk(text) => {
+                let side = cuts(text)[0].0;
+                let decided = side.replace("α_", "").replace("decide", "").replace("判为", "");
+                match self
+                    .in_setting(&decided, setting)
+                    .into_iter()
+                    .find(|event| matches!(event, Event::Class(_) | Event::General))
+                {
+                    Some(Event::Class(class)) => Some(Meaning::Quantity(Quantity::Risk(class))),
+                    other => other.map(|_| Meaning::General),
+                }
+            }
+            Form::Product(_) => self
+                .named_factors(expr, setting)
+                .map(|(class, factors)| self.product_of(class, factors)),
+            Form::Fraction(above, _) => match first(above) {
+                Some(Meaning::Quantity(Quantity::Score(class))) => {
+                    Some(Meaning::Quantity(Quantity::Posterior(class)))
+                }
+                _ => None,
+            },
+            Form::Sum(terms) if terms.len() == self.part.classes().len() => {
+                let scores = terms
+                    .iter()
+                    .all(|term| matches!(first(term), Some(Meaning::Quantity(Quantity::Score(_)))));
+                scores.then_some(Meaning::Quantity(Quantity::Evidence))
+            }
+            _ => None,
+        };
+        let is_unknown = |form: &Form| matches!(form, Form::Probability(text) if self.probability(text, setting).is_empty());
+        let is_risk = matches!(expr.form, Form::Risk(_));
+        found
+            .or_else(|| (!is_risk && !expr.any(&is_unknown)).then_some(Meaning::General))
+            .into_iter()
+            .collect()
+    }
+
+    /// The class of a product of probabilities, and its estimates in the order written.
+    pub fn named_factors(&self, expr: &Expr, setting: Setting) -> Option<(usize, Vec<Quantity>)> {
+        let Form::Product(items) = &expr.form else { return None };
+        let (mut factors, mut has_rest) = (Vec::new(), false);
+        for item in items.iter().filter(|item| !matches!(item.form, Form::Name(_))) {
+            let readings = self.meanings(item, setting).into_iter().map(|meaning| match meaning {
+                Meaning::Quantity(quantity) => self.factors(quantity),
+                Meaning::Partial(_, factors) => factors,
+                _ => Vec::new(),
+            });
+            let readings: Vec<_> = readings.collect();
+            let fresh = readings
+                .iter()
+                .find(|new| !new.iter().any(|factor| factors.contains(factor)))
+                .or(readings.first())?;
+            has_rest |= fresh.is_empty();
+            factors.extend(fresh);
+        }
+        // A slip in one label does not change whose score this is.
+        let class = factors.iter().min().and_then(|factor| factor.class())?;
+        factors
+            .iter()
+            .all(|factor| matches!(factor, Quantity::Prior(_) | Quantity::Conditional { .. }))
+            .then_some(())?;
+        let factors: Vec<_> = factors.into_iter().map(|factor| factor.for_class(class)).collect();
+        // ∏ and dots stand for all of the conditionals.
+        let whole = if factors.contains(&Quantity::Prior(class)) {
+            Quantity::Score(class)
+        } else {
+            Quantity::Likelihood(class)
+        };
+        Some((class, if has_rest { self.factors(whole) } else { factors }))
+    }
+}

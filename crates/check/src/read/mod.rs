@@ -1,0 +1,13 @@
+//! What a script's lines say, with every name resolved against one part of the problem.
+
+mod aliases;
+mod conclusion;
+mod hints;
+mod meaning;
+mod statements;
+mod vocabulary;
+
+pub use conclusion::{Conclusion, Says};
+pub use meaning::Meaning;
+pub use statements::{Formula, Statement, statements};
+pub use vocabulary::{Vocabulary, key};

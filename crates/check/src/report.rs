@@ -1,0 +1,142 @@
+//! A whole script, checked.
+
+use std::collections::{BTreeSet, HashMap};
+
+use bayeswork_core::Rational;
+use bayeswork_notation::{Flavour, Lines, working};
+use bayeswork_problem::{Misconception, Problem};
+
+use crate::claim::{Claim, Verdict};
+use crate::judge::{Ledger, judge};
+use crate::marks::{PartMarks, marks};
+use crate::parts;
+use crate::read::Vocabulary;
+
+/// Lines of a script that are read. Working after them is unread.
+const MAX_LINES: usize = 20_000;
+
+pub struct Report<'a> {
+    pub problem: &'a Problem,
+    pub text: &'a str,
+    pub lines: Lines<'a>,
+    pub claims: Vec<Claim>,
+    /// For each part.
+    pub marks: Vec<PartMarks>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    /// Everything is right and complete.
+    Right,
+    /// Something is wrong, or is absent while nothing was unread.
+    Wrong,
+    /// A person must look.
+    Unsure,
+}
+
+pub fn check<'a>(problem: &'a Problem, text: &'a str, flavour: Flavour) -> Report<'a> {
+    let mut lines = working::read(text, flavour);
+    let beyond = lines.split_off(lines.len().min(MAX_LINES));
+    let section = problem.heading.as_ref().map(|heading| parts::section(&lines, heading));
+    let lines = &lines[section.clone().flatten().unwrap_or(0..lines.len())];
+    let vocabularies: Vec<_> = problem
+        .parts
+        .iter()
+        .map(|part| {
+            let mut vocabulary = Vocabulary::new(part);
+            vocabulary.learn(lines);
+            vocabulary
+        })
+        .collect();
+    let (mut ledger, mut judged) = (Ledger::default(), Vec::new());
+    for (index, range) in parts::divide(problem, lines, &vocabularies).into_iter().enumerate() {
+        let mut claims = Vec::new();
+        if problem.parts[index].manual.is_none() {
+            (claims, ledger) = judge(&lines[range], &vocabularies[index], &ledger);
+        }
+        for claim in &mut claims {
+            claim.part = index;
+            // Without its heading, a line may answer some other question.
+            if section == Some(None) && claim.verdict == Verdict::Wrong {
+                *claim = Claim {
+                    part: index,
+                    ..Claim::new(claim.span.clone(), Verdict::Unread, String::new())
+                };
+            }
+        }
+        judged.push((claims, ledger.inherited.clone()));
+    }
+    rank_causes(&mut judged);
+    let mut charged = BTreeSet::new();
+    let marks = problem
+        .parts
+        .iter()
+        .zip(&judged)
+        .map(|(part, (claims, inherited))| marks(part, claims, inherited, &mut charged))
+        .collect();
+    let mut claims: Vec<_> = judged.into_iter().flat_map(|(claims, _)| claims).collect();
+    let unreached = beyond.iter().find(|line| !line.cells.is_empty());
+    claims.extend(
+        unreached.map(|line| Claim::new(line.span.clone(), Verdict::Unread, String::new())),
+    );
+    Report { problem, text, lines: Lines::new(text), claims, marks }
+}
+
+/// Puts first the cause that explains most of the script, and a miscount last.
+fn rank_causes<T>(judged: &mut [(Vec<Claim>, T)]) {
+    let mut explained: HashMap<Misconception, usize> = HashMap::new();
+    let mut faults: Vec<_> = judged
+        .iter_mut()
+        .flat_map(|(claims, _)| claims)
+        .flat_map(|claim| &mut claim.faults)
+        .collect();
+    faults
+        .iter()
+        .flat_map(|fault| &fault.causes)
+        .for_each(|&cause| *explained.entry(cause).or_default() += 1);
+    for fault in &mut faults {
+        fault.causes.sort_by_key(|&cause| {
+            (cause == Misconception::Miscount, std::cmp::Reverse(explained[&cause]), cause)
+        });
+    }
+}
+
+impl Report<'_> {
+    pub fn score(&self) -> Rational {
+        self.marks.iter().map(PartMarks::score).sum()
+    }
+
+    pub fn out_of(&self) -> Rational {
+        self.marks.iter().map(PartMarks::out_of).sum()
+    }
+
+    pub fn has(&self, verdict: Verdict) -> bool {
+        self.claims.iter().any(|claim| claim.verdict == verdict)
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let is_absent =
+            self.marks.iter().flat_map(|marks| &marks.steps).any(|step| !step.absent.is_empty());
+        let is_manual = self.marks.iter().any(|marks| marks.manual.is_some());
+        match (self.has(Verdict::Wrong), self.has(Verdict::Unread)) {
+            (true, _) => Outcome::Wrong,
+            (_, true) => Outcome::Unsure,
+            _ if is_absent || self.claims.is_empty() && !is_manual => Outcome::Wrong,
+            _ if is_manual => Outcome::Unsure,
+            _ => Outcome::Right,
+        }
+    }
+
+    /// The outcome of only reading: whether there is working, and all of it was read.
+    pub fn reading_outcome(&self) -> Outcome {
+        match self.has(Verdict::Unread) {
+            true => Outcome::Unsure,
+            false if self.claims.is_empty() => Outcome::Wrong,
+            false => Outcome::Right,
+        }
+    }
+
+    pub fn source(&self, claim: &Claim) -> &str {
+        &self.text[claim.span.clone()]
+    }
+}

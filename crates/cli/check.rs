@@ -1,0 +1,62 @@
+use std::path::{Path, PathBuf};
+
+use bayeswork_check::{Outcome, check};
+use bayeswork_input::script::Script;
+use bayeswork_input::source::{Source, place_of};
+use bayeswork_input::{Flags, load};
+use bayeswork_problem::{Place, Result};
+
+use crate::report::{self, Output, Status};
+
+/// Mark written working line by line
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bayeswork check problem.toml homework.md
+  bayeswork check problem.toml homework.docx --reading")]
+pub struct Check {
+    /// A TOML problem file, or a table
+    problem: PathBuf,
+    /// The student's file (text, Markdown, LaTeX, docx, notebook, HTML); - is standard input
+    working: PathBuf,
+    /// Only show how each line is read, with no verdicts
+    #[arg(long)]
+    reading: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Status> {
+        if self.problem == Path::new("-") && self.working == Path::new("-") {
+            return Err(
+                Place::new("standard input").says("it cannot be both the problem and the working")
+            );
+        }
+        let mut loaded = load(&self.problem, &self.flags)?;
+        let script = Script::read(Source::open(&self.working)?, loaded.problem.lang)?;
+        loaded.warnings.extend(
+            script.has_pictures.then(|| place_of(&self.working).says("its pictures are not read")),
+        );
+        report::warn(&loaded.warnings);
+        loaded.inputs.push(self.working);
+        let report = check(&loaded.problem, &script.text, script.flavour);
+        let outcome = if self.reading {
+            self.output.write(
+                || report.reading_document(),
+                || report.reading_json(),
+                &loaded.inputs,
+            )?;
+            report.reading_outcome()
+        } else {
+            self.output.write(|| report.document(), || report.json(), &loaded.inputs)?;
+            report.outcome()
+        };
+        Ok(match outcome {
+            Outcome::Right => Status::Done,
+            Outcome::Wrong => Status::Wrong,
+            Outcome::Unsure => Status::Unsure,
+        })
+    }
+}

@@ -1,0 +1,324 @@
+//! Finds the chains in a line of prose. Whatever cannot start one is a word, so reading always goes on.
+//!
+//! ```text
+//! chain    = [relation] sum {relation (sum | phrase)}
+//! relation = "=" | "≈" | "∝" | "<" | ">" | "is" | "为" | ":" | "→"
+//! ```
+
+use super::parser::Parser;
+use super::{Chain, Expr, Form, Link, Piece, Relation};
+use crate::token::{Gap, Kind, Token, flatten, span_of};
+
+const ABOUT: [&str; 7] = ["about", "approx", "approximately", "roughly", "around", "约", "大约"];
+
+pub fn pieces(tokens: &[Token]) -> Vec<Piece> {
+    let mut parser = Parser::new(tokens);
+    let (mut pieces, mut prose) = (Vec::new(), 0);
+    let words = |tokens: &[Token]| {
+        (!tokens.is_empty()).then(|| Piece::Words(flatten(tokens), span_of(tokens)))
+    };
+    while parser.at < tokens.len() {
+        let start = parser.at;
+        let chain = parser.chain();
+        if parser.overwhelmed {
+            pieces.extend(words(&tokens[prose..start]));
+            pieces.push(Piece::Chain(Chain {
+                links: Vec::new(),
+                span: span_of(&tokens[start..]),
+                broken: true,
+            }));
+            return pieces;
+        }
+        match chain {
+            Some(chain) if is_working(&chain, tokens.len() == parser.at - start) => {
+                pieces.extend(words(&tokens[prose..start]));
+                pieces.push(Piece::Chain(chain));
+                prose = parser.at;
+            }
+            _ => {
+                parser.at = parser.at.max(start + 1);
+                if ends_sentence(tokens, parser.at - 1) {
+                    pieces.extend(words(&tokens[prose..parser.at]));
+                    prose = parser.at;
+                }
+            }
+        }
+    }
+    pieces.extend(words(&tokens[prose..]));
+    pair_lists(&mut pieces);
+    pieces
+}
+
+fn ends_sentence(tokens: &[Token], at: usize) -> bool {
+    tokens[at].is_any("。!?")
+        || tokens[at].is('.') && tokens.get(at + 1).is_none_or(|next| next.gap != Gap::None)
+}
+
+/// Whole numbers, names and section numbers are prose: `N = 15`, `y = -1`, `rows 1-5`, `4.2`.
+fn is_working(chain: &Chain, alone: bool) -> bool {
+    let is_share = |form: &Form| match form {
+        Form::Number(number) => number.place() < 0,
+        Form::Fraction(above, below) => above.has_number() && below.has_number(),
+        Form::Probability(_) | Form::Risk(_) => true,
+        _ => false,
+    };
+    let is_named = |link: &Link| {
+        link.expr.any(&|form| matches!(form, Form::Name(_))) && !link.expr.has_number()
+    };
+    match &chain.links[..] {
+        [only] if let Some(number) = only.expr.number() => {
+            only.expr.is(0)
+                || alone && only.expr.is(1)
+                || number.place() < 0
+                    && (number.magnitude() < 0
+                        || number.to_string().starts_with("1.0")
+                        || only.relation.is_some())
+        }
+        [a, b]
+            if matches!(b.relation, Some(Relation::Less | Relation::Greater))
+                && is_named(a)
+                && is_named(b) =>
+        {
+            true
+        }
+        links => links.iter().any(|link| link.expr.any(&is_share)),
+    }
+}
+
+impl Parser<'_> {
+    fn chain(&mut self) -> Option<Chain> {
+        let start = self.at;
+        let relation = self.sees("=≈∝").then(|| self.relation(None)).flatten();
+        let first = self.at;
+        let is_word =
+            self.peek(0).is_some_and(|token| token.word().is_some()) && !self.starts_operand(0);
+        // A sign in prose is a dash or a bullet, and digits glued to a word are part of a name.
+        let glued = start > 0
+            && self.tokens[start].gap == Gap::None
+            && matches!(self.tokens[start].kind, Kind::Number(_))
+            && (self.tokens[start - 1].word().is_some_and(|word| word.is_ascii() && word != "x")
+                || self.tokens[start - 1].is_any("_^"));
+        if relation.is_none()
+            && (self.sees("+")
+                || self.sees("-") && self.peek(1).is_none_or(|next| next.gap != Gap::None)
+                || glued)
+        {
+            return None;
+        }
+        let Some(expr) = self
+            .attempt(Self::sum)
+            .filter(|expr| !is_word || relation.is_some() || self.may_start(expr, first))
+        else {
+            self.at = start;
+            return self.unclosed();
+        };
+        let mut chain = Chain { links: vec![Link { relation, expr }], span: 0..0, broken: false };
+        // `Y=1` is an event, even with a relation after it.
+        let value = &chain.links[0].expr;
+        let is_value = value.is_integer()
+            || matches!(&value.form, Form::Name(_))
+            || matches!(&value.form, Form::Negative(inner) if inner.is_integer());
+        if is_value && (relation.is_some() && !value.is(0) || self.sees("=≈∝")) {
+            return None;
+        }
+        while let Some(link) =
+            self.attempt(|parser| parser.link(chain.links.last().map(|link| &link.expr)))
+        {
+            chain.links.push(link);
+        }
+        // A relation or an operator that leads nowhere, with digits still to come, is unread working.
+        let clause = self.tokens[self.at..]
+            .iter()
+            .take(200)
+            .take_while(|token| !token.is_any(",;。"))
+            .count();
+        let rest = &self.tokens[self.at..self.at + clause];
+        let digits_follow =
+            rest.iter().skip(1).take(12).any(|token| matches!(token.kind, Kind::Number(_)));
+        let stalls = self.sees("=≈∝×/^+")
+            || self.peek(0).is_some_and(|next| {
+                matches!(next.kind, Kind::Command(_))
+                    && next.math
+                    && next.gap != Gap::Wide
+                    && !self.starts_operand(0)
+            });
+        if stalls && digits_follow {
+            chain.broken = true;
+            self.at += clause;
+        }
+        chain.span = span_of(&self.tokens[if relation.is_some() { first } else { start }..self.at]);
+        Some(chain)
+    }
+
+    /// A word starts a formula only as a factor or a term, or in a comparison.
+    fn may_start(&self, expr: &Expr, first: usize) -> bool {
+        match &expr.form {
+            Form::Name(_) => self.sees("<>"),
+            Form::Sum(terms) => {
+                !matches!(terms[1].form, Form::Negative(_))
+                    || !matches!(terms[0].form, Form::Name(_))
+            }
+            // `for P(a)` and `gives (1/2)` are no products.
+            _ => {
+                let next = &self.tokens[first + 1];
+                let is_symbol = self.tokens[first].word().is_some_and(|word| {
+                    word.chars().count() == 1 && (self.tokens[first].math || word == "α")
+                });
+                is_symbol
+                    || matches!(expr.children().first().unwrap_or(&expr).form, Form::Function(..))
+                    || matches!(expr.form, Form::Function(..))
+                    || next.is_any("×/+_")
+                    || next.gap == Gap::None && self.tokens[first].word().is_some_and(str::is_ascii)
+            }
+        }
+    }
+
+    /// `P(` with no closing bracket, and a number after it.
+    fn unclosed(&mut self) -> Option<Chain> {
+        let start = self.at;
+        let opens = matches!(self.peek(0)?.word(), Some("P" | "p")) && self.peek(1)?.is('(');
+        let rest = &self.tokens[start..];
+        let end = opens.then(|| {
+            rest.windows(3).take(60).position(|t| {
+                t[0].is('=')
+                    && (t[1].is_command("frac")
+                        || matches!(&t[1].kind, Kind::Number(n) if n.contains('.') || t[2].is('/')))
+            })
+        })??;
+        self.at += end + 1;
+        self.attempt(Self::sum);
+        Some(Chain { links: Vec::new(), span: span_of(&self.tokens[start..self.at]), broken: true })
+    }
+
+    fn link(&mut self, last: Option<&Expr>) -> Option<Link> {
+        let relation = self.relation(last)?;
+        let start = self.at;
+        let expr = self.attempt(Self::sum);
+        if relation == Relation::Said {
+            // "The sum of P(a) and P(b) is 1" says nothing of P(b).
+            let is_share = |expr: &Expr| {
+                expr.has_number()
+                    && (!expr.is_integer() || expr.is(0))
+                    && !expr.has_probability()
+                    && !matches!(expr.form, Form::Negative(_))
+            };
+            return expr.filter(is_share).map(|expr| Link { relation: Some(relation), expr });
+        }
+        let starts_with_words = self.tokens.get(start).is_some_and(|token| {
+            token.word().is_some() || token.is_any("#|") || token.is('(') && expr.is_none()
+        });
+        let expr = match expr {
+            Some(expr) if !starts_with_words || self.sees("=≈") || expr.has_probability() => expr,
+            other => {
+                let end = std::mem::replace(&mut self.at, start);
+                let phrase =
+                    starts_with_words.then(|| self.attempt(Self::words_before_relation)).flatten();
+                phrase.or_else(|| {
+                    self.at = end;
+                    other
+                })?
+            }
+        };
+        Some(Link { relation: Some(relation), expr })
+    }
+
+    /// The middle of `P(yes) = days with tennis / all days = 9/14`.
+    fn words_before_relation(&mut self) -> Option<Expr> {
+        let start = self.at;
+        while !self.sees("=≈") {
+            let token = self.peek(0).filter(|token| {
+                !token.is_any(",;.。:") && token.gap != Gap::Wide && self.at - start < 60
+            })?;
+            self.probability_at(self.at).is_none().then_some(())?;
+            self.at = if token.nesting() > 0 { self.closing(self.at)? } else { self.at } + 1;
+        }
+        Some(self.spanning(start, Form::Opaque))
+    }
+
+    fn relation(&mut self, last: Option<&Expr>) -> Option<Relation> {
+        let names = last.is_some_and(|last| last.has_probability() && !last.has_number());
+        let token = self.peek(0)?;
+        let relation = match (&token.kind, token.word().unwrap_or_default()) {
+            (Kind::Sign('='), _) => Relation::Equal,
+            (Kind::Sign('≈' | '~'), _) | (_, "约等于") => Relation::About,
+            (Kind::Sign('∝'), _) | (_, "正比于" | "propto") => Relation::Proportional,
+            (Kind::Sign('<' | '≤'), _) | (_, "小于") => Relation::Less,
+            (Kind::Sign('>' | '≥'), _) | (_, "大于") => Relation::Greater,
+            (_, "等于" | "equals") => Relation::Equal,
+            (_, word) if ABOUT.contains(&word) => Relation::About,
+            (Kind::Sign(':' | '→'), _) | (_, "is" | "was" | "becomes" | "gives") if names => {
+                Relation::Said
+            }
+            (_, word)
+                if names
+                    && word.ends_with(['为', '是'])
+                    && word.chars().count() <= 5
+                    && !word.contains(['分', '和', '不', '比', '因']) =>
+            {
+                Relation::Said
+            }
+            _ => return None,
+        };
+        self.at += 1;
+        if self.eat_word(&["proportional"]) && self.eat_word(&["to"]) {
+            return Some(Relation::Proportional);
+        }
+        let rough = self.eat("≈~") || self.eat_word(&ABOUT);
+        Some(if rough && relation == Relation::Equal { Relation::About } else { relation })
+    }
+}
+
+/// Gives each name its number in `P(a), P(b) = 1/2, 1/3` and in "P(a) and P(b) are both 1/2".
+fn pair_lists(pieces: &mut Vec<Piece>) {
+    let joins = |piece: Option<&Piece>| matches!(piece, Some(Piece::Words(words, _)) if matches!(words.trim_start_matches(", "), "," | "、" | "and" | "和" | "与" | "及"));
+    let links = |piece: Option<&Piece>| match piece {
+        Some(Piece::Chain(chain)) if !chain.broken => chain.links.clone(),
+        _ => Vec::new(),
+    };
+    let is_name = |link: &Link| matches!(link.expr.form, Form::Probability(_));
+    let is_value = |link: &Link| link.expr.has_number() && !link.expr.has_probability();
+    let mut start = 0;
+    while start < pieces.len() {
+        let (mut at, mut names) = (start, Vec::new());
+        while let [name] = &links(pieces.get(at))[..]
+            && is_name(name)
+            && joins(pieces.get(at + 1))
+        {
+            names.push(name.clone());
+            at += 2;
+        }
+        let mut last = if names.is_empty() { Vec::new() } else { links(pieces.get(at)) };
+        if !last.first().is_some_and(is_name) {
+            start = at + 1;
+            continue;
+        }
+        names.push(last.remove(0));
+        let mut all = false;
+        if let (true, Some(Piece::Words(verb, _))) = (last.is_empty(), pieces.get(at + 1))
+            && (verb.starts_with("are") && verb.len() < 20
+                || verb.starts_with(['分', '都', '均']) && verb.len() < 16)
+        {
+            all = ["both", "all", "each", "都", "均"].iter().any(|word| verb.contains(word));
+            at += 2;
+            last = links(pieces.get(at));
+        }
+        let mut values = vec![last; if all { names.len() } else { 1 }];
+        while values.len() < names.len() && joins(pieces.get(at + 1)) {
+            at += 2;
+            values.push(links(pieces.get(at)));
+        }
+        if values.len() == names.len()
+            && values.iter().all(|links| links.first().is_some_and(is_value))
+        {
+            let chains = names.into_iter().zip(values).map(|(name, mut links)| {
+                links[0].relation = Some(Relation::Equal);
+                let span = name.expr.span.start..links[links.len() - 1].expr.span.end;
+                links.insert(0, name);
+                Piece::Chain(Chain { links, span, broken: false })
+            });
+            pieces.splice(start..=at, chains);
+            at = start;
+        }
+        start = at + 1;
+    }
+}

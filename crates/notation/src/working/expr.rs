@@ -1,0 +1,71 @@
+use bayeswork_core::number::Decimal;
+
+use crate::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub form: Form,
+    pub span: Span,
+}
+
+/// Brackets leave no trace. Sums and products are flat, however long.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// With its digits as written: `41%` is 0.41, and `6.8×10^-5` is 0.000068.
+    Number(Decimal),
+    Fraction(Box<Expr>, Box<Expr>),
+    Product(Vec<Expr>),
+    Sum(Vec<Expr>),
+    Negative(Box<Expr>),
+    Power(Box<Expr>, Box<Expr>),
+    /// What stands in the brackets of `P(…)`. Only the problem can say what it means.
+    Probability(String),
+    /// Likewise for `R(…)`.
+    Risk(String),
+    /// `exp`, `ln`, `lg`, `log`, `log2` or `sqrt`.
+    Function(&'static str, Box<Expr>),
+    Name(String),
+    /// Something with no value of its own, such as a Σ or a phrase.
+    Opaque,
+}
+
+impl Expr {
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.form {
+            Form::Fraction(a, b) | Form::Power(a, b) => vec![a, b],
+            Form::Product(items) | Form::Sum(items) => items.iter().collect(),
+            Form::Negative(inner) | Form::Function(_, inner) => vec![inner],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it, or anything in it, has such a form.
+    pub fn any(&self, is_it: &impl Fn(&Form) -> bool) -> bool {
+        is_it(&self.form) || self.children().into_iter().any(|child| child.any(is_it))
+    }
+
+    pub fn has_number(&self) -> bool {
+        self.any(&|form| matches!(form, Form::Number(_)))
+    }
+
+    pub fn has_probability(&self) -> bool {
+        self.any(&|form| matches!(form, Form::Probability(_) | Form::Risk(_)))
+    }
+
+    pub fn number(&self) -> Option<&Decimal> {
+        match &self.form {
+            Form::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.number().is_some_and(|number| number.place() >= 0)
+    }
+
+    /// Whether it is this whole number, written plainly.
+    pub fn is(&self, whole: u32) -> bool {
+        self.is_integer()
+            && self.number().is_some_and(|n| n.equals(&bayeswork_core::number::whole(whole)))
+    }
+}

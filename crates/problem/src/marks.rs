@@ -1,0 +1,142 @@
+//! The mark scheme: what each step is worth, and what a misconception costs.
+
+use bayeswork_core::Rational;
+use bayeswork_core::number::whole;
+
+use crate::{Part, Quantity};
+
+macro_rules! named {
+    ($(#[$doc:meta])* $kind:ident { $($variant:ident = $id:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum $kind { $($variant),* }
+
+        impl $kind {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            pub const IDS: &[&str] = &[$($id),*];
+
+            pub fn id(self) -> &'static str {
+                Self::IDS[self as usize]
+            }
+
+            pub fn named(id: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|item| item.id() == id)
+            }
+        }
+    };
+}
+
+named! {
+    /// What marks are given for.
+    Step {
+        Priors = "priors",
+        Conditionals = "conditionals",
+        Scores = "scores",
+        Decision = "decision",
+        Posteriors = "posteriors",
+    }
+}
+
+named! {
+    /// A wrong rule that students follow.
+    Misconception {
+        NoSmoothing = "no-smoothing",
+        UnwantedSmoothing = "unwanted-smoothing",
+        PriorSmoothing = "prior-smoothing",
+        SmoothingDenominator = "smoothing-denominator",
+        JointForConditional = "joint-for-conditional",
+        ReversedConditional = "reversed-conditional",
+        OtherClass = "other-class",
+        PriorOmitted = "prior-omitted",
+        FactorOmitted = "factor-omitted",
+        SumForProduct = "sum-for-product",
+        EvidenceFromMarginals = "evidence-from-marginals",
+        Arithmetic = "arithmetic",
+        WrongDecision = "wrong-decision",
+        Miscount = "miscount",
+    }
+}
+
+/// `[marks]` as it was typed. Of two entries for the same thing, the later holds.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    pub steps: Vec<(Step, Rational)>,
+    pub follow_through: Option<Rational>,
+    pub digits: Option<usize>,
+    pub costs: Vec<(Misconception, Rational)>,
+    pub mislabelled: Option<Rational>,
+}
+
+/// A step, with the marks that its quantities share equally.
+#[derive(Clone, Debug)]
+pub struct Required {
+    pub step: Step,
+    pub marks: Rational,
+    pub quantities: Vec<Quantity>,
+}
+
+impl Marks {
+    pub(crate) fn over(self, beneath: Self) -> Self {
+        Self {
+            steps: [beneath.steps, self.steps].concat(),
+            follow_through: self.follow_through.or(beneath.follow_through),
+            digits: self.digits.or(beneath.digits),
+            costs: [beneath.costs, self.costs].concat(),
+            mislabelled: self.mislabelled.or(beneath.mislabelled),
+        }
+    }
+
+    pub fn cost(&self, misconception: Misconception) -> Option<&Rational> {
+        self.costs.iter().rfind(|(priced, _)| *priced == misconception).map(|(_, cost)| cost)
+    }
+}
+
+impl Step {
+    pub fn of(quantity: Quantity) -> Self {
+        match quantity {
+            Quantity::Prior(_) => Self::Priors,
+            Quantity::Conditional { .. } => Self::Conditionals,
+            Quantity::Likelihood(_) | Quantity::Score(_) => Self::Scores,
+            Quantity::Evidence | Quantity::Posterior(_) => Self::Posteriors,
+            Quantity::Risk(_) | Quantity::Decision => Self::Decision,
+        }
+    }
+}
+
+impl Part {
+    /// What a student must give. A part that a person judges requires nothing of the marker.
+    pub fn required(&self) -> Vec<Required> {
+        let steps = Step::ALL.iter().filter(|_| self.manual.is_none()).map(|&step| {
+            let mut quantities = match &self.ask {
+                Some(ask) => {
+                    ask.iter().copied().filter(|&quantity| Step::of(quantity) == step).collect()
+                }
+                None => self.step(step.id()).unwrap_or_default(),
+            };
+            quantities.retain(|&q| {
+                if q == Quantity::Decision {
+                    self.result.is_some()
+                } else {
+                    self.value(q).is_some()
+                }
+            });
+            let usual = match step {
+                Step::Priors => 2,
+                Step::Conditionals => 4,
+                Step::Scores => 3,
+                Step::Decision => 1,
+                // Worth nothing unless the teacher asks for them.
+                Step::Posteriors => 2 * u8::from(self.ask.is_some()),
+            };
+            let given = self.marks.steps.iter().rfind(|(priced, _)| *priced == step);
+            Required {
+                step,
+                marks: given.map_or_else(|| whole(usual), |(_, marks)| marks.clone()),
+                quantities,
+            }
+        });
+        steps
+            .filter(|required| required.marks != whole(0) && !required.quantities.is_empty())
+            .collect()
+    }
+}
