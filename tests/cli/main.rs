@@ -1,11 +1,14 @@
 //! The `bayeswork` command, run as its users run it.
 
 mod book;
+mod check;
 mod errors;
 mod formats;
+mod grade;
 mod harness;
 mod keys;
 mod manual;
 mod properties;
+mod round_trip;
 mod situations;
 mod tables;

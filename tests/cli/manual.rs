@@ -1,4 +1,4 @@
-//! Runs each `console` block of the manual and the README, in a copy of `book/problems`.
+//! Runs each `console` block of the manual and the README, in a copy of `book/problems` and `book/working`.
 //!
 //! What follows a `$` line must be its output; `...` at the end of a line stands for any text.
 
@@ -22,7 +22,7 @@ fn the_examples_do_what_the_manual_says() {
     let mut commands = 0;
     for page in pages.chain(["README.md".into()]) {
         let desk = Desk::new();
-        desk.copy_folder("book/problems", ".");
+        desk.copy_folder("book/problems", ".").copy_folder("book/working", ".");
         let text = std::fs::read_to_string(repository(&page)).unwrap();
         for block in
             text.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap())

@@ -56,8 +56,11 @@ pub fn correction(part: &Part, claim: &Claim, fault: &Fault) -> Text {
     let right = fault.quantity.and_then(|quantity| right_value(part, quantity));
     let right =
         right.or_else(|| claim.expected.as_ref().filter(|_| claim.subject.is_none()).map(number));
-    let right =
-        right.map(|right| say!(lang, "The right value is {right}.", "正确的值是 {right}。", right));
+    let is_said =
+        matches!(&fault.kind, FaultKind::Link(value) if Some(value) == claim.expected.as_ref());
+    let right = right
+        .filter(|_| !is_said)
+        .map(|right| say!(lang, "The right value is {right}.", "正确的值是 {right}。", right));
     let what = match &fault.kind {
         FaultKind::Value => None,
         FaultKind::Link(value) => Some(say!(
@@ -118,7 +121,7 @@ fn rows(part: &Part, quantity: Quantity) -> Option<Text> {
             say!(
                 lang,
                 "Of the {total} samples counted in class {class}, {name}={value} holds in {count} ({rows}).",
-                "{class} 类参与计数的 {total} 个样本中，{name}={value} 的有 {count} 个（{rows}）。",
+                "{class} 类参与计数的 {total} 个样本中，{name}={value} 的有 {count} 个（训练集中：{rows}）。",
                 total,
                 class,
                 name = &variable.name,
@@ -132,7 +135,7 @@ fn rows(part: &Part, quantity: Quantity) -> Option<Text> {
             say!(
                 lang,
                 "Class {class} has {count} of the {total} samples ({rows}).",
-                "{total} 个样本中，{class} 类有 {count} 个（{rows}）。",
+                "{total} 个样本中，{class} 类有 {count} 个（训练集中：{rows}）。",
                 class,
                 count = count.samples,
                 total,
@@ -192,7 +195,7 @@ pub fn explanation(part: &Part, cause: Misconception, quantity: Option<Quantity>
             "看起来分子或分母取自别的类。两者应取自同一个类。"
         ),
         Miscount => {
-            say!(lang, "A count looks to be off by one.", "看起来有一个频数多数或少数了一个。")
+            say!(lang, "A count looks to be off by one.", "看起来有一个频数数错了，相差 1。")
         }
         PriorOmitted => say!(
             lang,
@@ -220,11 +223,9 @@ pub fn explanation(part: &Part, cause: Misconception, quantity: Option<Quantity>
             "With a loss matrix, choose the class with the least risk.",
             "给定损失矩阵时，应选条件风险最小的类。"
         ),
-        WrongDecision => say!(
-            lang,
-            "Choose the class with the greatest score; mind the powers of ten.",
-            "应选得分最大的类，比较时注意数量级。"
-        ),
+        WrongDecision => {
+            say!(lang, "Choose the class with the greatest score.", "应选得分最大的类。")
+        }
     }
 }
 

@@ -181,7 +181,7 @@ impl Report<'_> {
                 (subject, _) => subject.and_then(|subject| right_value(part, subject)),
             };
             let truth = truth.map(|truth| {
-                say!(lang, "With the right ones: {truth}.", "若前面无误，应得 {truth}。", truth)
+                say!(lang, "The right ones lead to {truth}.", "若前面无误，应得 {truth}。", truth)
             });
             notes.push(
                 lang.sentences(
@@ -218,7 +218,7 @@ impl Report<'_> {
         let lang = self.problem.lang;
         let mut table = Table::new([
             lang.pick("Step", "步骤"),
-            lang.pick("Marks", "得分"),
+            lang.pick("Marks", "评分"),
             lang.pick("Out of", "满分"),
         ]);
         for (index, marks) in self.marks.iter().enumerate() {

@@ -11,7 +11,13 @@ pub fn wrong_values(part: &Part, quantity: Quantity) -> Vec<(Misconception, Rati
     let mut values = match part.estimate(quantity) {
         Some(estimate) => {
             let rules = estimates(part, quantity, &estimate).into_iter();
-            rules.filter_map(|(cause, estimate)| Some((cause, estimate.value()?))).collect()
+            // As counted, so that 4/8 can be told from 3/6.
+            let counted = rules
+                .map(|(cause, estimate)| (cause, estimate.counted()))
+                .filter(|(_, (_, total))| !total.is_zero());
+            counted
+                .map(|(cause, (count, total))| (cause, Rational::new_raw(count, total)))
+                .collect()
         }
         None => results(part, quantity),
     };

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bayeswork_core::number::plain;
 use bayeswork_notation::working::Line;
 use bayeswork_problem::{Part, Problem};
 
@@ -107,12 +108,80 @@ fn opens(text: &str, is_heading: bool, part: &Part, index: usize) -> bool {
         || (is_word || name.contains('.')) && starts_with(&text, &name)
 }
 
-/// Each part's lines, by their headings or, where some are missing, in the parts' order.
-pub fn divide(problem: &Problem, lines: &[Line], vocabularies: &[Vocabulary]) -> Vec<Range<usize>> {
-    let count = problem.parts.len();
-    if count == 1 {
-        return std::iter::once(0..lines.len()).collect();
+/// Each part's lines. A table with a column for each part gives each its own column.
+pub fn divide(
+    problem: &Problem,
+    mut lines: Vec<Line>,
+    vocabularies: &[Vocabulary],
+) -> Vec<Vec<Line>> {
+    if problem.parts.len() == 1 {
+        return vec![lines];
     }
+    let mut shared = vec![Vec::new(); problem.parts.len()];
+    for table in lines
+        .chunk_by_mut(|a, b| a.cells.len() > 1 && b.cells.len() > 1)
+        .filter(|table| table.len() > 1)
+    {
+        let owners: Vec<_> = table[0].cells.iter().map(|cell| owner(problem, &cell.text)).collect();
+        if owners.iter().flatten().min() == owners.iter().flatten().max() {
+            continue;
+        }
+        for line in table {
+            for (part, lines) in shared.iter_mut().enumerate() {
+                let is_its = |column: usize| {
+                    owners.get(column).is_none_or(|owner| owner.is_none_or(|owner| owner == part))
+                };
+                let cells = line
+                    .cells
+                    .iter()
+                    .enumerate()
+                    .filter(|(column, _)| is_its(*column))
+                    .map(|(_, cell)| cell.clone());
+                lines.push(Line { cells: cells.collect(), ..line.clone() });
+            }
+            line.cells.clear();
+        }
+    }
+    let parts =
+        ranges(problem, &lines, vocabularies).into_iter().zip(shared).map(|(range, mut shared)| {
+            let at = shared.first().map_or(0, |first| {
+                lines[range.clone()]
+                    .iter()
+                    .rposition(|line| !line.cells.is_empty() && line.span.start < first.span.start)
+                    .map_or(0, |last| last + 1)
+            });
+            let blank = Line { span: 0..0, heading: None, cells: Vec::new(), columns: Vec::new() };
+            shared.insert(0, blank.clone());
+            [
+                &lines[range.start..range.start + at],
+                &shared,
+                &[blank],
+                &lines[range.start + at..range.end],
+            ]
+            .concat()
+        });
+    parts.collect()
+}
+
+/// The part that a column's head names, by its name or by its λ.
+fn owner(problem: &Problem, head: &str) -> Option<usize> {
+    let (parts, name) = (&problem.parts, key(head));
+    let by_lambda = |part: &Part| {
+        let words: &[&str] = match &*plain(&part.lambda) {
+            "0" => &["mle", "likelihood", "unsmoothed", "极大似然", "最大似然"],
+            _ => &["laplace", "bayesian", "拉普拉斯", "贝叶斯估计"],
+        };
+        name.ends_with(&format!("λ={}", plain(&part.lambda)))
+            || words.iter().any(|word| name.contains(word))
+    };
+    let mut fitting = (0..parts.len()).filter(|&index| by_lambda(&parts[index]));
+    let named = (0..parts.len()).find(|&index| opens(head, false, &parts[index], index));
+    named.or_else(|| fitting.next().filter(|_| fitting.next().is_none()))
+}
+
+/// Each part's lines, by their headings or, where some are missing, in the parts' order.
+fn ranges(problem: &Problem, lines: &[Line], vocabularies: &[Vocabulary]) -> Vec<Range<usize>> {
+    let count = problem.parts.len();
     let texts: Vec<_> = lines.iter().map(Line::text).collect();
     let has_working = |range: Range<usize>| {
         lines[range].iter().flat_map(|line| &line.cells).any(|cell| {
@@ -199,6 +268,14 @@ fn best_cut(lines: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> us
             cuts.push(line_of(claim));
         }
     }
+    // What the first part takes for a what-if may be the next part's working.
+    let (next, _) = judge(lines, &vocabularies[1], earlier);
+    let only_next = |claim: &&Claim| {
+        claim.verdict == Verdict::Correct
+            && claims.iter().take(2000).all(|first| first.span != claim.span)
+    };
+    cuts.extend(next.iter().take(2000).find(only_next).map(line_of));
+    cuts.sort_unstable();
     cuts.dedup();
     cuts.truncate(MAX_CUTS);
     cuts.push(lines.len());

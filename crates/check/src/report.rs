@@ -38,21 +38,21 @@ pub fn check<'a>(problem: &'a Problem, text: &'a str, flavour: Flavour) -> Repor
     let mut lines = working::read(text, flavour);
     let beyond = lines.split_off(lines.len().min(MAX_LINES));
     let section = problem.heading.as_ref().map(|heading| parts::section(&lines, heading));
-    let lines = &lines[section.clone().flatten().unwrap_or(0..lines.len())];
+    let lines: Vec<_> = lines.drain(section.clone().flatten().unwrap_or(0..lines.len())).collect();
     let vocabularies: Vec<_> = problem
         .parts
         .iter()
         .map(|part| {
             let mut vocabulary = Vocabulary::new(part);
-            vocabulary.learn(lines);
+            vocabulary.learn(&lines);
             vocabulary
         })
         .collect();
     let (mut ledger, mut judged) = (Ledger::default(), Vec::new());
-    for (index, range) in parts::divide(problem, lines, &vocabularies).into_iter().enumerate() {
+    for (index, lines) in parts::divide(problem, lines, &vocabularies).into_iter().enumerate() {
         let mut claims = Vec::new();
         if problem.parts[index].manual.is_none() {
-            (claims, ledger) = judge(&lines[range], &vocabularies[index], &ledger);
+            (claims, ledger) = judge(&lines, &vocabularies[index], &ledger);
         }
         for claim in &mut claims {
             claim.part = index;
@@ -96,7 +96,11 @@ fn rank_causes<T>(judged: &mut [(Vec<Claim>, T)]) {
         .for_each(|&cause| *explained.entry(cause).or_default() += 1);
     for fault in &mut faults {
         fault.causes.sort_by_key(|&cause| {
-            (cause == Misconception::Miscount, std::cmp::Reverse(explained[&cause]), cause)
+            (
+                cause == Misconception::Miscount,
+                std::cmp::Reverse(explained[&cause]),
+                cause != Misconception::PriorSmoothing,
+            )
         });
     }
 }

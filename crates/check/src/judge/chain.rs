@@ -88,7 +88,7 @@ impl Judge<'_> {
         held: &mut Vec<Claim>,
     ) -> Option<Known> {
         let span = links[0].expr.span.start..links[links.len() - 1].expr.span.end;
-        let span = if alone { formula.chain.span.clone() } else { span };
+        let span = if alone { formula.span.clone() } else { span };
         let symbolic: Vec<_> = links
             .iter()
             .map(|link| &link.expr)
@@ -114,7 +114,7 @@ impl Judge<'_> {
             let has_shares = |expr: &Expr| {
                 expr.has_number() && (!expr.any(&is_general) || expr.any(&|form| matches!(form, Form::Fraction(a, b) if a.is_integer() && b.is_integer())))
             };
-            if label.is_some()
+            if (label.is_some() || hinted.is_some())
                 && !is_undefined
                 && links.last().is_some_and(|link| has_shares(&link.expr))
             {
@@ -128,9 +128,13 @@ impl Judge<'_> {
             .find_map(|expr| self.vocabulary.named_factors(expr, Default::default()))
             .unwrap_or_default()
             .1;
+        let has_general_name = !labels.is_empty() || links[0].expr.form == Form::Opaque;
         let mut groups = match label {
             Some(label) => vec![self.labelled(label, &first.expr, proportional)],
-            None if alone => vec![self.unlabelled(formula, &first.expr)],
+            // A sum under a general name, such as Σ P(a|c), is a check and not a score.
+            None if alone && (!has_general_name || !matches!(first.expr.form, Form::Sum(_))) => {
+                vec![self.unlabelled(formula, &first.expr)]
+            }
             None => vec![Vec::new()],
         };
         // P(a|c) = P(b|c) = 1/5 makes two claims.
@@ -166,7 +170,8 @@ impl Judge<'_> {
                         .iter()
                         .all(|target| target.quantity().is_some_and(|q| self.truth(q).is_none()));
                 let is_working = is_bound || has_unknown_name || formula.in_table && alone;
-                if is_working && !is_undefined && !(is_said && formula.in_prose) && !aside {
+                let is_remark = aside || is_said && formula.in_prose;
+                if is_working && !is_undefined && !is_remark {
                     self.claims.push(unread);
                 }
                 return Some(self.unnamed(first).known);

@@ -36,7 +36,7 @@ impl Judge<'_> {
                     || self.part.classes().len() == 1
             }
             _ => {
-                conclusion.firm && conclusion.announced
+                conclusion.firm && conclusion.headed
                     || conclusion.firm && results.is_empty() && before == self.claims.len()
             }
         };
@@ -110,7 +110,9 @@ impl Judge<'_> {
                     vec![Misconception::WrongDecision],
                 ));
             } else if verdict == Verdict::Correct {
-                let is_true = agrees(conclusion.says, truth);
+                // Picking one of a true tie, because of a slip, is still the slip's doing.
+                let is_true = agrees(conclusion.says, truth)
+                    && (truth.classes().len() == 1 || favoured.contains(truth));
                 claim.verdict = if is_true { Verdict::Correct } else { Verdict::FollowThrough };
                 claim.states.extend(self.has_scores().then_some((
                     Quantity::Decision,

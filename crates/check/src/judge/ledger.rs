@@ -229,15 +229,12 @@ impl Judge<'_> {
         let slack = !quantity.is_estimate() || matches!(expr.form, Form::Sum(_));
         let admits = |known: &Known| known.admits(expr, value, slack);
         let own = self.ledger.own(quantity).iter().rev();
-        let exactly = |known: &&Known| known.written == value.written;
+        // What the writer last gave it comes first, even if the true value rounds to the same.
         let found = own
             .clone()
-            .find(exactly)
+            .next()
+            .filter(|known| known.written == value.written || known.exact == value.written)
             .cloned()
-            .filter(|known| {
-                known.taint == Taint::Sound
-                    || !self.truth(quantity).is_some_and(|truth| admits(&truth))
-            })
             .or_else(|| {
                 own.clone().find(|known| known.taint == Taint::Sound && admits(known)).cloned()
             })

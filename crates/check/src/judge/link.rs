@@ -6,7 +6,7 @@ use bayeswork_problem::{Misconception, Quantity};
 
 use super::Judge;
 use crate::claim::{Fault, FaultKind};
-use crate::known::Known;
+use crate::known::{Known, Taint};
 use crate::misconceptions::{marginal, marginals, wrong_products, wrong_values};
 use crate::read::Meaning;
 
@@ -68,10 +68,17 @@ pub fn matching(
 ) -> Vec<Misconception> {
     let agrees =
         |(_, wrong): &(_, Rational)| Known::exact(wrong.clone()).admits(expr, value, slack);
-    let mut causes: Vec<_> = values.into_iter().filter(agrees).map(|(cause, _)| cause).collect();
-    causes.sort_unstable();
-    causes.dedup();
-    causes
+    let mut found: Vec<_> = values.into_iter().filter(agrees).collect();
+    // A rule that gives the very denominator that was written, or its very shape, comes first.
+    let total =
+        if let Form::Fraction(_, below) = &expr.form { Known::arithmetic(below) } else { None };
+    let is_alike = |cause, wrong: &Rational| match &expr.form {
+        Form::Product(_) => cause == Misconception::EvidenceFromMarginals,
+        _ => total.as_ref().is_some_and(|total| total.exact == wrong.denom().clone().into()),
+    };
+    found.sort_by_key(|(cause, wrong)| (!is_alike(*cause, wrong), *cause));
+    let mut seen = std::collections::HashSet::new();
+    found.into_iter().map(|(cause, _)| cause).filter(|cause| seen.insert(*cause)).collect()
 }
 
 impl Judge<'_> {
@@ -165,18 +172,18 @@ impl Judge<'_> {
             _ => None,
         };
         let whole = self.whole(quantity, expr, &value);
-        Some(match structured {
-            // Scores that were scaled or cancelled fit no pattern, but give the right value.
-            Some(found)
-                if found.faults.is_empty()
-                    || !whole.faults.is_empty()
-                        && (found.cost() <= whole.cost()
-                            || found.faults.iter().all(|fault| !fault.causes.is_empty())) =>
-            {
-                found
+        // Scores that were scaled or cancelled fit no pattern, but give the right value.
+        let stands = |found: &Finding| {
+            let is_explained = found.faults.iter().all(|fault| !fault.causes.is_empty());
+            match whole.faults.is_empty() {
+                true => found
+                    .faults
+                    .iter()
+                    .all(|fault| fault.causes.contains(&Misconception::EvidenceFromMarginals)),
+                false => is_explained || found.cost() <= whole.cost(),
             }
-            _ => whole,
-        })
+        };
+        Some(structured.filter(stands).unwrap_or(whole))
     }
 
     /// Judges a formula by its value alone.
@@ -248,6 +255,20 @@ impl Judge<'_> {
             below,
             self.quantity(Quantity::Evidence, below, &[])?,
         );
+        // A wrong rule is wrong each time that it is spelt out.
+        let is_new = found.faults.is_empty()
+            && !self.claims.iter().any(|claim| claim.subject == Some(Quantity::Evidence));
+        if is_new && matches!(below.form, Form::Product(_)) && evidence.taint != Taint::Sound {
+            let causes = matching(
+                wrong_values(self.part, Quantity::Evidence),
+                below,
+                &self.value(below)?,
+                true,
+            );
+            found.faults.extend((!causes.is_empty()).then(|| {
+                Fault::new(Some(Quantity::Evidence), &below.span, FaultKind::Value, causes)
+            }));
+        }
         // Dividing by the wrong thing is the posterior's own mistake.
         let wrong_divisor =
             found.faults.iter_mut().filter(|fault| fault.quantity == Some(Quantity::Evidence));

@@ -152,6 +152,16 @@ impl Judge<'_> {
             else {
                 break;
             };
+            // An estimate may look like that product by chance, and then the other factors fit no more.
+            let others = [&written[..index], &written[index + 1..]].concat();
+            let rest: Vec<_> =
+                slots.iter().copied().filter(|slot| !covered.contains(slot)).collect();
+            let next = self.fit(&others, &rest, order);
+            if (0..written.len()).all(fits_alone)
+                && !next.iter().all(|fit| matches!(fit, Some((_, Some(_)))))
+            {
+                break;
+            }
             let factor = written.remove(index);
             let likelihood = covered[0]
                 .class()
@@ -160,9 +170,8 @@ impl Judge<'_> {
             found.inner.extend(
                 likelihood.map(|likelihood| (likelihood, known.clone(), factor.expr.clone())),
             );
-            slots.retain(|slot| !covered.contains(slot));
             values.push(known);
-            fit = self.fit(&written, &slots, order);
+            (slots, fit) = (rest, next);
         }
         let is_free = |slot: &usize| !fit.iter().flatten().any(|(taken, _)| taken == slot);
         let lacking = (0..slots.len())
@@ -289,7 +298,10 @@ fn seat(
     let mut slots: Vec<_> =
         (0..owners.len()).filter(|&slot| table[factor][slot].is_some()).collect();
     slots.sort_by_key(|&slot| {
-        (owners[slot].is_some(), table[factor][slot].as_ref().map(|known| known.taint))
+        (
+            owners[slot].is_some(),
+            table[factor][slot].as_ref().map(|known| (known.exact != known.written, known.taint)),
+        )
     });
     for slot in slots {
         if !std::mem::replace(&mut tried[slot], true)

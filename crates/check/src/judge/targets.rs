@@ -96,7 +96,7 @@ impl Judge<'_> {
         });
         let mut targets: Vec<_> = targets.collect();
         // A bare value that fits several features stands for each in turn.
-        if meanings.len() > 1 {
+        if meanings.len() > 1 && matches!(meanings[0], Meaning::Quantity(Conditional { .. })) {
             let is_asked = |target: &Target| matches!(target.quantity(), Some(Conditional { feature, value, .. }) if self.vocabulary.query_value(feature) == Some(value));
             targets.sort_by_key(|target| {
                 target.quantity().is_some_and(|quantity| self.ledger.has(quantity))
@@ -145,6 +145,21 @@ impl Judge<'_> {
                 &[Posterior, Score]
             }
             Form::Sum(_) => &[|_| Evidence, Score, Risk, Posterior],
+            // "Multiplying these gives 1/45."
+            Form::Fraction(..) | Form::Number(_)
+                if !formula.in_table
+                    && first.number().is_none_or(|number| number.significant() > 1) =>
+            {
+                classes.retain(|&class| {
+                    !self.ledger.has(Score(class))
+                        && self
+                            .vocabulary
+                            .factors(Score(class))
+                            .iter()
+                            .all(|&factor| self.ledger.has(factor))
+                });
+                &[Score]
+            }
             _ => &[],
         };
         let guesses = kinds.iter().flat_map(|kind| classes.iter().map(move |&class| kind(class)));

@@ -14,8 +14,9 @@ pub struct Conclusion {
     pub span: Span,
     pub says: Says,
     pub firm: bool,
-    /// Whether it is announced as the answer, and so may come before the working.
     pub announced: bool,
+    /// Whether it is headed as the answer, and so may come before the working.
+    pub headed: bool,
     /// Whether it is a what-if, or a remark that proves nothing when it is off.
     pub aside: bool,
 }
@@ -40,13 +41,13 @@ const ANNOUNCES: &[&str] = &[
 #[rustfmt::skip]
 const FOLLOWS: &[&str] = &[
     "so ", "so,", "so:", "therefore", "hence", "thus", "⇒", "→", "consequently", "again", "still", "we get", "gives", "means", "it's", "its ", "it is", "class is",
-    "故", "所以", "因此", "因而", "于是", "即", "仍", "可知", "可得", "综上", "应", "则", "从而", "说明", "取",
+    "故", "所以", "因此", "因而", "于是", "即", "仍", "可知", "可得", "综上", "应", "则", "从而", "说明",
 ];
 #[rustfmt::skip]
 const GREATER: &[&str] = &["larger", "largest", "greater", "greatest", "bigger", "biggest", "higher", "highest", "more likely", "most likely", "more probable", "beats", "大", "高", "胜"];
 const LESSER: &[&str] = &["smaller", "smallest", "lower", "lowest", "less", "least", "小", "低"];
 #[rustfmt::skip]
-const WHAT_IF: &[&str] = &["if ", "would have", "unless", "suppose", "otherwise", "without", "whether", "although", "though", "prior", "如果", "若", "假如", "否则", "虽然", "尽管", "是否", "先验", "本来", "不考虑", "不平滑"];
+const WHAT_IF: &[&str] = &["if ", "would have", "tempt", "might", "unless", "suppose", "otherwise", "without", "whether", "although", "though", "prior", "如果", "若", "假如", "否则", "虽然", "尽管", "是否", "先验", "本来", "不考虑", "不平滑"];
 #[rustfmt::skip]
 const PASSES_OVER: &[&str] = &[
     "not", "than", "instead of", "over", "beats", "against", "versus", "vs", "for", "of", "with", "among", "given", "rules out", "exclude", "eliminates",
@@ -109,24 +110,26 @@ impl Vocabulary<'_> {
             let (text, span) = match piece {
                 Piece::Words(words, span) => (words.to_ascii_lowercase(), span),
                 Piece::Chain(chain)
-                    if let [only] = &chain.links[..]
-                        && only.expr.is_integer() =>
+                    if self.is_name(chain)
+                        || matches!(&chain.links[..], [only] if only.expr.is_integer()) =>
                 {
-                    (
-                        format!(
-                            "{}{}",
-                            if only.relation.is_some() { "= " } else { "" },
-                            u8::from(only.expr.is(1))
-                        ),
-                        &chain.span,
-                    )
+                    (chain.text.to_ascii_lowercase(), &chain.span)
                 }
                 Piece::Chain(chain) => (FORMULA.to_string(), &chain.span),
             };
             match sentences.last_mut().filter(|_| open) {
                 Some((sentence, whole)) => {
                     *sentence += &format!(" {text}");
-                    whole.end = span.end;
+                    // What follows a formula is quoted without it.
+                    let follows_formula = text.len() > 3
+                        && sentence[..sentence.len() - text.len()].trim_end().ends_with(FORMULA);
+                    *whole = if follows_formula
+                        && !self.mentions(&text[..text.floor_char_boundary(200)]).is_empty()
+                    {
+                        span.clone()
+                    } else {
+                        whole.start..span.end
+                    };
                 }
                 None => sentences.push((text.clone(), span.clone())),
             }
@@ -138,7 +141,8 @@ impl Vocabulary<'_> {
             && next.is_some_and(|next| next.text().starts_with(|c: char| c.is_ascii_lowercase()));
         let count = sentences.len();
         let found = sentences.iter().enumerate().filter_map(|(index, (text, span))| {
-            let prefix = if index == 0 { before.as_str() } else { "" };
+            // Words above a table introduce it, not a class in its margin.
+            let prefix = if index == 0 && line.cells.len() == 1 { before.as_str() } else { "" };
             let text = &text[text.ceil_char_boundary(text.len().saturating_sub(500))..];
             let mut conclusion = self.conclusion(
                 prefix,
@@ -172,10 +176,18 @@ impl Vocabulary<'_> {
         let whole = format!("{prefix}{text}");
         let announced = last_of(&whole, ANNOUNCES).is_some();
         let follows = last_of(&whole, FOLLOWS).is_some();
+        let headed = last_of(
+            &whole,
+            &["answer", "conclusion", "result", "prediction", "答案", "答:", "结论", "结果"],
+        )
+        .is_some();
         let make = |says, firm, aside| {
-            Some(Conclusion { span: span.clone(), says, firm, announced, aside })
+            Some(Conclusion { span: span.clone(), says, firm, announced, headed, aside })
         };
-        let what_if = last_of(&whole, WHAT_IF).is_some() || text.ends_with('?');
+        // "Although …, but y = 1" means its last clause.
+        let turn = last_of(&whole, &["but ", "however", "但", "不过", "然而"])
+            .filter(|&turn| last_of(&whole, ANNOUNCES).max(last_of(&whole, FOLLOWS)) > Some(turn));
+        let what_if = last_of(&whole, WHAT_IF) > turn || text.ends_with('?');
         if has_word(text, TIE) {
             let denied = last_of(
                 text,
@@ -215,7 +227,11 @@ impl Vocabulary<'_> {
             }
             // "It is not yes, so it is no": the last word stands, but not firmly.
             Some(&(class, _)) if !has_word(text, EQUAL) => {
-                return make(Says::Class(class), false, what_if);
+                return make(
+                    Says::Class(class),
+                    false,
+                    what_if || last_of(text, ANNOUNCES).or(last_of(text, FOLLOWS)).is_none(),
+                );
             }
             _ => {}
         }
@@ -269,10 +285,20 @@ impl Vocabulary<'_> {
         let after = ["class", "category", "label", "这一类", "类别", "类", "了", "吧"]
             .iter()
             .fold(after, |after, word| after.strip_prefix(word).unwrap_or(after).trim_start());
+        // The argument of a name such as g(-1) is no conclusion.
+        if whole
+            .strip_suffix('(')
+            .is_some_and(|head| head.ends_with(|c: char| c.is_ascii_alphabetic()))
+        {
+            return None;
+        }
         let is_named = name.contains('=');
         let starts = |words: &[&str]| words.iter().any(|word| after.starts_with(word));
         let ends_clause = after.is_empty()
             || after.starts_with(|c: char| !c.is_alphanumeric() && !":=§/×+|_^<>≈∝".contains(c))
+            || after
+                .strip_prefix('的')
+                .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
             || starts(&[
                 "because",
                 "since",
@@ -308,6 +334,8 @@ impl Vocabulary<'_> {
             "胜",
             "赢",
             "获胜",
+            "险胜",
+            "comes out on top",
         ]);
         let clause_after = after.split([',', ';']).next().unwrap_or_default();
         // Under a loss matrix the least wins.
@@ -379,8 +407,8 @@ impl Vocabulary<'_> {
         let introduced = lead != before
             || after_sign.is_some()
             || ends_with(&[
-                "is", "as", "be", "it's", "its", ":", "⇒", "→", "为", "是", "于", "成", "作", "到",
-                "选", "取",
+                "is", "as", "be", "stays", "remains", "still", "it's", "its", ":", "⇒", "→", "为",
+                "是", "于", "成", "作", "到", "选", "取",
             ]);
         let near = |cue, reach| {
             distance(cue).is_some_and(|characters| {
@@ -406,7 +434,9 @@ impl Vocabulary<'_> {
         (firm
             || follows_best
             || !is_label
-                && (alone && !is_number || is_named && (announce.is_some() || follow.is_some())))
+                && (alone && !is_number
+                    || is_named
+                    || introduced && after.chars().all(|c| !c.is_alphanumeric())))
         .then_some((class, firm && !(is_label && announce.is_none())))
     }
 

@@ -114,9 +114,15 @@ impl Vocabulary<'_> {
     /// `known` is what the other axis of a table says: if it has the class, `yes` here is a value.
     pub fn hints(&self, text: &str, known: Hints) -> Hints {
         let text = &text[text.ceil_char_boundary(text.len().saturating_sub(200))..];
-        let lower = text.to_lowercase().replace("极大似然", "").replace("maximum likelihood", "");
-        let topic = TOPICS.iter().find(|(_, words)| words.iter().any(|word| lower.contains(word)));
-        let mut hints = Hints { topic: topic.map(|(topic, _)| *topic), ..Hints::default() };
+        let topic_of = |text: &str| {
+            let lower =
+                text.to_lowercase().replace("极大似然", "").replace("maximum likelihood", "");
+            TOPICS
+                .iter()
+                .find(|(_, words)| words.iter().any(|word| lower.contains(word)))
+                .map(|(topic, _)| *topic)
+        };
+        let (topic, mut hints) = (topic_of(text), Hints::default());
         // `Y=1 (9 samples)`: numbers in a remark are no values.
         let remark = text.find('(').filter(|&at| {
             at > 0
@@ -146,6 +152,8 @@ impl Vocabulary<'_> {
             rest.replace_range(mention.range.clone(), &" ".repeat(mention.range.len()));
             self.note(&mention.events, &mut hints, known);
         }
+        // A label such as "low risk" sets no topic.
+        hints.topic = topic_of(&rest);
         let words = rest
             .split(|c: char| !c.is_ascii_alphabetic())
             .filter(|word| !word.is_empty())

@@ -174,14 +174,16 @@ impl Vocabulary<'_> {
         let mut side = side.clone();
         let (feature, value) = match event {
             Event::Class(class) => return side.class.replace(class).is_none().then_some(side),
-            Event::Instance => return Some(Side { instance: true, ..side }),
+            Event::Instance => {
+                return side.values.is_empty().then_some(Side { instance: true, ..side });
+            }
             Event::General => return Some(Side { general: true, ..side }),
             Event::Value(feature, value) => (feature, value),
             Event::Feature(feature) => (feature, self.query_value(feature)?),
         };
         let is_new = side.values.iter().all(|&(other, _)| other != feature);
         side.values.push((feature, value));
-        is_new.then_some(side)
+        (is_new && !side.instance).then_some(side)
     }
 
     fn combine(&self, left: &Side, right: &Side) -> Option<Meaning> {

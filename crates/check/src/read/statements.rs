@@ -1,5 +1,6 @@
 //! Goes through the lines, and gives each chain the label that its surroundings supply.
 
+use bayeswork_notation::Span;
 use bayeswork_notation::working::{Cell, Chain, Expr, Form, Line, Piece};
 
 use super::conclusion::Conclusion;
@@ -14,6 +15,8 @@ pub enum Statement<'a> {
 
 pub struct Formula<'a> {
     pub chain: &'a Chain,
+    /// The chain, with any words that name it.
+    pub span: Span,
     /// What its surroundings say it is, for a chain with no `P(…)` of its own.
     pub label: Vec<Meaning>,
     /// Whether that label is sure enough to call a number wrong by.
@@ -99,6 +102,15 @@ fn symbol(cell: &Cell) -> Option<&Expr> {
     chain.links.first().map(|link| &link.expr).filter(|expr| expr.has_probability())
 }
 
+impl Vocabulary<'_> {
+    /// Whether a chain is only a label that looks like a share, such as `50%`.
+    pub(super) fn is_name(&self, chain: &Chain) -> bool {
+        matches!(&chain.links[..], [only] if !only.expr.is_integer())
+            && chain.text.len() < 40
+            && !self.exactly(chain.text.trim_start_matches(['=', ' '])).is_empty()
+    }
+}
+
 impl<'a> Reader<'a, '_> {
     fn is_aside(&self, text: &str, what_if: bool) -> bool {
         let text = text[..text.floor_char_boundary(600)].to_lowercase();
@@ -136,11 +148,14 @@ impl<'a> Reader<'a, '_> {
         let (mut line_hints, mut column) = (None, 0);
         for (index, piece) in cell.pieces.iter().enumerate() {
             let Piece::Chain(chain) = piece else { continue };
+            if vocabulary.is_name(chain) {
+                continue;
+            }
             let words = |index: Option<usize>| match index.and_then(|index| cell.pieces.get(index))
             {
                 Some(Piece::Words(words, _))
-                    if !words.ends_with(['。', '!', '?'])
-                        && !(words.ends_with('.') && words.len() > 4) =>
+                    if !(words.ends_with(['。', '!', '?'])
+                        || words.ends_with('.') && words.len() > 4) =>
                 {
                     words.as_str()
                 }
@@ -226,6 +241,11 @@ impl<'a> Reader<'a, '_> {
                 formula.label =
                     vocabulary.hinted(hints).into_iter().map(Meaning::Quantity).collect();
             }
+            if let (true, Some(Piece::Words(_, lead))) =
+                (is_terse && !lead.starts_with([',', ';']), cell.pieces.get(index.wrapping_sub(1)))
+            {
+                formula.span.start = lead.start;
+            }
             formula.class = hints.class;
             formula.name = named
                 .or_else(|| {
@@ -242,6 +262,7 @@ impl<'a> Reader<'a, '_> {
     fn formula(&self, chain: &'a Chain, aside: bool) -> Formula<'a> {
         Formula {
             chain,
+            span: chain.span.clone(),
             label: Vec::new(),
             firm: false,
             symbolic: false,
@@ -255,6 +276,16 @@ impl<'a> Reader<'a, '_> {
 
     fn row(&mut self, line: &'a Line) {
         let (vocabulary, cells) = (self.vocabulary, &line.cells);
+        // A label such as `50%` or `Y=0` is no number.
+        let is_name = |cell: &Cell| {
+            cell.text.len() < 200
+                && !vocabulary
+                    .exactly(cell.text.split(['(', '（']).next().unwrap_or_default().trim())
+                    .is_empty()
+                && cell.text.parse::<u64>().is_err()
+        };
+        let has_share = |cell: &Cell| has_share(cell) && !is_name(cell);
+        let has_number = |cell: &Cell| has_number(cell) && !is_name(cell);
         if !cells.iter().any(has_share) {
             let classes = || {
                 cells

@@ -74,7 +74,7 @@ pub fn feedback(problem: &Problem, graded: &Graded, verdicts: Vec<Block>) -> Doc
     if graded.parts.is_some() {
         let mut table = Table::new([
             lang.pick("Step", "步骤"),
-            lang.pick("Marks", "得分"),
+            lang.pick("Marks", "评分"),
             lang.pick("Out of", "满分"),
         ]);
         for scope in steps(problem) {

@@ -23,6 +23,7 @@ pub fn pieces(tokens: &[Token]) -> Vec<Piece> {
         if parser.overwhelmed {
             pieces.extend(words(&tokens[prose..start]));
             pieces.push(Piece::Chain(Chain {
+                text: String::new(),
                 links: Vec::new(),
                 span: span_of(&tokens[start..]),
                 broken: true,
@@ -32,7 +33,10 @@ pub fn pieces(tokens: &[Token]) -> Vec<Piece> {
         match chain {
             Some(chain) if is_working(&chain, tokens.len() == parser.at - start) => {
                 pieces.extend(words(&tokens[prose..start]));
-                pieces.push(Piece::Chain(chain));
+                pieces.push(Piece::Chain(Chain {
+                    text: flatten(&tokens[start..parser.at]),
+                    ..chain
+                }));
                 prose = parser.at;
             }
             _ => {
@@ -66,6 +70,7 @@ fn is_working(chain: &Chain, alone: bool) -> bool {
         link.expr.any(&|form| matches!(form, Form::Name(_))) && !link.expr.has_number()
     };
     match &chain.links[..] {
+        [] => chain.broken,
         [only] if let Some(number) = only.expr.number() => {
             only.expr.is(0)
                 || alone && only.expr.is(1)
@@ -105,14 +110,24 @@ impl Parser<'_> {
         {
             return None;
         }
+        if let Some(chain) =
+            self.probability_at(first).is_none().then(|| self.attempt(Self::unclosed)).flatten()
+        {
+            return Some(chain);
+        }
         let Some(expr) = self
             .attempt(Self::sum)
             .filter(|expr| !is_word || relation.is_some() || self.may_start(expr, first))
         else {
             self.at = start;
-            return self.unclosed();
+            return None;
         };
-        let mut chain = Chain { links: vec![Link { relation, expr }], span: 0..0, broken: false };
+        let mut chain = Chain {
+            text: String::new(),
+            links: vec![Link { relation, expr }],
+            span: 0..0,
+            broken: false,
+        };
         // `Y=1` is an event, even with a relation after it.
         let value = &chain.links[0].expr;
         let is_value = value.is_integer()
@@ -187,7 +202,12 @@ impl Parser<'_> {
         })??;
         self.at += end + 1;
         self.attempt(Self::sum);
-        Some(Chain { links: Vec::new(), span: span_of(&self.tokens[start..self.at]), broken: true })
+        Some(Chain {
+            text: String::new(),
+            links: Vec::new(),
+            span: span_of(&self.tokens[start..self.at]),
+            broken: true,
+        })
     }
 
     fn link(&mut self, last: Option<&Expr>) -> Option<Link> {
@@ -314,7 +334,7 @@ fn pair_lists(pieces: &mut Vec<Piece>) {
                 links[0].relation = Some(Relation::Equal);
                 let span = name.expr.span.start..links[links.len() - 1].expr.span.end;
                 links.insert(0, name);
-                Piece::Chain(Chain { links, span, broken: false })
+                Piece::Chain(Chain { text: String::new(), links, span, broken: false })
             });
             pieces.splice(start..=at, chains);
             at = start;

@@ -38,6 +38,8 @@ pub enum Piece {
 #[derive(Clone, Debug)]
 pub struct Chain {
     pub links: Vec<Link>,
+    /// All of it, without markup.
+    pub text: String,
     pub span: Span,
     /// Whether it goes on with something that looks like working but cannot be read.
     pub broken: bool,
