@@ -137,6 +137,8 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn lookup(&self, text: &str, guess: bool) -> Vec<Event> {
+        // In `age=>40` there is no arrow.
+        let text = &text.replace('⇒', "=>");
         let name = key(text);
         let mut found = self.bare(text, &name, guess);
         // `age=<=30`, `age<=30` and `windy: true` all name a column first.
