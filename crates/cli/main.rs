@@ -4,6 +4,7 @@ mod book;
 mod check;
 mod grade;
 mod keys;
+mod prove;
 mod report;
 mod solve;
 
@@ -30,6 +31,7 @@ enum Command {
     Solve(Box<solve::Solve>),
     Check(Box<check::Check>),
     Grade(Box<grade::Grade>),
+    Prove(prove::Prove),
     /// Store the answers of problem files, and notice when they change
     #[command(subcommand)]
     Keys(keys::Keys),
@@ -50,6 +52,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Solve(solve) => solve.run(),
         Command::Check(check) => check.run(),
         Command::Grade(grade) => grade.run(),
+        Command::Prove(prove) => prove.run(),
         Command::Keys(keys) => keys.run(),
         Command::Book(book) => book.run(),
         Command::Completions { shell } => {

@@ -7,6 +7,7 @@ use bayeswork_derive::internal::{self as derive, Shown};
 use bayeswork_input::script::Script;
 use bayeswork_input::{Flags, load};
 use bayeswork_problem::{Diagnostic, Lang, Place, Problem, Result};
+use bayeswork_proof::{Derivation, Outcome};
 use bayeswork_render::{Block, Math, Tone};
 use clap::Parser;
 
@@ -51,6 +52,16 @@ enum Directive {
         /// Leave out the claims that are correct, and the marks.
         #[arg(long)]
         mistakes: bool,
+    },
+    Proof {
+        file: PathBuf,
+        #[arg(long, allow_hyphen_values = true)]
+        assume: Vec<String>,
+        #[arg(long, value_parser = ["en", "zh"])]
+        lang: Option<String>,
+        /// The derivation is meant to have a false step.
+        #[arg(long)]
+        mistake: bool,
     },
     Solution,
     End,
@@ -136,13 +147,7 @@ impl Context {
             }
             Directive::Check { source, working, mistakes } => {
                 let (problem, path) = self.load(source, folder, place)?;
-                let file = bayeswork_input::source::Source::open_within(
-                    &folder.join(working),
-                    Some(&self.root),
-                );
-                let script = file
-                    .and_then(|file| Script::read(file, problem.lang))
-                    .map_err(|error| error.within(place))?;
+                let script = self.script(&folder.join(working), problem.lang, place)?;
                 let report = bayeswork_check::check(&problem, &script.text, script.flavour);
                 let mut blocks = report.document().blocks;
                 if mistakes {
@@ -151,9 +156,23 @@ impl Context {
                 self.answered.push((path, place.clone()));
                 Expansion::Blocks(blocks)
             }
+            Directive::Proof { file, assume, lang, mistake } => {
+                let lang =
+                    lang.map_or(self.lang, |lang| if lang == "zh" { Lang::Zh } else { Lang::En });
+                let script = self.script(&folder.join(&file), lang, place)?;
+                let derivation = bayeswork_proof::prove(&script.text, &assume);
+                accept(&derivation, mistake, &Place::new(file.display()))
+                    .map_err(|error| error.within(place))?;
+                Expansion::Blocks(derivation.blocks(lang, true))
+            }
             Directive::Solution => Expansion::Solution,
             Directive::End => Expansion::End,
         })
+    }
+
+    fn script(&self, path: &Path, lang: Lang, place: &Place) -> Result<Script> {
+        let file = bayeswork_input::source::Source::open_within(path, Some(&self.root));
+        file.and_then(|file| Script::read(file, lang)).map_err(|error| error.within(place))
     }
 
     fn load(
@@ -172,6 +191,25 @@ impl Context {
             }
         }
         Ok((loaded.problem, bayeswork_input::folder::resolved(&path)))
+    }
+}
+
+/// A book shows only proved steps or, in a deliberate mistake, refuted ones too.
+fn accept(derivation: &Derivation, is_mistake: bool, file: &Place) -> Result<()> {
+    let is_allowed =
+        |outcome| outcome == Outcome::Proved || is_mistake && outcome == Outcome::Refuted;
+    let help = "`bayeswork prove` says why; mark a deliberate mistake with --mistake";
+    match derivation.outcomes().into_iter().find(|(_, outcome)| !is_allowed(*outcome)) {
+        Some((line, outcome)) => {
+            Err(file.line(line as u64).says(format!("this step is {}", outcome.id())).help(help))
+        }
+        None if derivation.outcome() == Outcome::NotDecided => {
+            Err(file.says("this has no step, or a declaration that cannot be read").help(help))
+        }
+        None if is_mistake && derivation.outcome() == Outcome::Proved => Err(file
+            .says("this is marked as a mistake, but every step is proved")
+            .help("remove --mistake")),
+        None => Ok(()),
     }
 }
 
@@ -219,5 +257,5 @@ fn usage(error: &clap::Error, place: &Place) -> Diagnostic {
     let message = paragraphs.next().unwrap_or_default();
     let message = message.strip_prefix("error: ").unwrap_or("this directive is empty");
     let tip = paragraphs.find_map(|paragraph| Some(paragraph.strip_prefix("tip: ")?.to_owned()));
-    place.says(message).help(tip.unwrap_or("write {{#bayeswork KIND PROBLEM FLAGS}}, where KIND is table, solve, exercise, value or check".into()))
+    place.says(message).help(tip.unwrap_or("write {{#bayeswork KIND PROBLEM FLAGS}}, where KIND is table, solve, exercise, value, check or proof".into()))
 }

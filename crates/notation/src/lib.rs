@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Bayeswork: its API may change in any release.
 
+pub mod derivation;
 mod lexer;
 mod token;
 pub mod working;

@@ -284,8 +284,10 @@ impl<'a> Reader<'a, '_> {
                     .is_empty()
                 && cell.text.parse::<u64>().is_err()
         };
-        let has_share = |cell: &Cell| has_share(cell) && !is_name(cell);
-        let has_number = |cell: &Cell| has_number(cell) && !is_name(cell);
+        let only_names =
+            |cell: &Cell| is_name(cell) || cell.chains().all(|chain| vocabulary.is_name(chain));
+        let has_share = |cell: &Cell| has_share(cell) && !only_names(cell);
+        let has_number = |cell: &Cell| has_number(cell) && !only_names(cell);
         if !cells.iter().any(has_share) {
             let classes = || {
                 cells

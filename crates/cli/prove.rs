@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use bayeswork_input::script::Script;
+use bayeswork_input::source::Source;
+use bayeswork_problem::{Lang, Result};
+use bayeswork_proof::{Outcome, prove};
+use bayeswork_render::{Block, Document, say};
+
+use crate::report::{Output, Status};
+
+/// Check each step of a derivation: proved, refuted, or not decided
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  bayeswork prove notes.md
+  bayeswork prove notes.md --assume '\\lambda > 0' --assume 'conditional independence'")]
+pub struct Prove {
+    /// Markdown with display math; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A formula to assume throughout. Repeatable
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    assume: Vec<String>,
+    /// The language to write in
+    #[arg(long, default_value = "en", value_parser = ["en", "zh"])]
+    lang: String,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Prove {
+    pub fn run(self) -> Result<Status> {
+        let lang = if self.lang == "zh" { Lang::Zh } else { Lang::En };
+        let scripts = self
+            .files
+            .iter()
+            .map(|file| Script::read(Source::open(file)?, lang))
+            .collect::<Result<Vec<_>>>()?;
+        let checked: Vec<_> = self
+            .files
+            .iter()
+            .zip(&scripts)
+            .map(|(file, script)| (file.display().to_string(), prove(&script.text, &self.assume)))
+            .collect();
+        let document = || Document {
+            lang,
+            title: say!(lang, "The derivation, step by step", "逐步检验推导"),
+            blocks: checked
+                .iter()
+                .map(|(path, derivation)| {
+                    Block::Section(path.into(), derivation.blocks(lang, false))
+                })
+                .collect(),
+        };
+        let json = || serde_json::json!({ "schema": 1, "files": checked.iter().map(|(path, derivation)| derivation.json(path, lang)).collect::<Vec<_>>() });
+        self.output.write(document, json, &self.files)?;
+        Ok(match checked.iter().map(|(_, derivation)| derivation.outcome()).max() {
+            Some(Outcome::Proved) => Status::Done,
+            Some(Outcome::Refuted) => Status::Wrong,
+            _ => Status::Unsure,
+        })
+    }
+}

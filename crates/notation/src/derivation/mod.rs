@@ -1,0 +1,8 @@
+//! Derivations: Markdown whose displays are chains of symbolic steps, with `Let` and `Assume` between.
+
+mod blocks;
+mod node;
+mod parser;
+
+pub use blocks::{Block, Formula, Row, blocks};
+pub use node::{Big, Fault, Node, Range, Relation, Symbol};

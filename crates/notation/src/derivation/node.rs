@@ -1,0 +1,190 @@
+//! A symbolic formula as it was written.
+
+use bayeswork_core::Rational;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Number(Rational),
+    Symbol(Symbol),
+    /// A function, its arguments, and any that follow a bar.
+    Call(Symbol, Vec<Node>, Vec<Node>),
+    Add(Vec<Node>),
+    Multiply(Vec<Node>),
+    Negative(Box<Node>),
+    Inverse(Box<Node>),
+    Power(Box<Node>, Box<Node>),
+    Log(Box<Node>),
+    Exp(Box<Node>),
+    Big(Big, Box<Range>, Box<Node>),
+    /// What is differentiated, and by what.
+    Derivative(Box<Node>, Box<Node>),
+    /// The simplex's size, the name of the point on it, and the integrand.
+    Integral(Box<Node>, String, Box<Node>),
+    Relation(Box<Node>, Relation, Box<Node>),
+    Dots,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Symbol {
+    /// One letter, with any accent or prime.
+    pub name: String,
+    pub below: Vec<Node>,
+    /// The j of x^(j).
+    pub above: Option<Box<Node>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Big {
+    Sum,
+    Product,
+    /// Events listed around dots.
+    All,
+    Max,
+    Min,
+    ArgMax,
+    ArgMin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    pub index: String,
+    /// Whether it was written as a class, like the c_k under an arg max.
+    pub is_class: bool,
+    pub from: Option<Node>,
+    pub to: Option<Node>,
+    /// Such as k ≠ m.
+    pub only: Option<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+/// Why a formula cannot be read.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Unexpected(String),
+    /// Another factor follows an unbracketed argument of log.
+    AmbiguousLog,
+    /// The items around dots do not run from 1 to one bound.
+    Dots,
+    TooLarge,
+}
+
+impl Node {
+    pub fn letter(name: &str) -> Self {
+        Self::Symbol(Symbol { name: name.into(), ..Symbol::default() })
+    }
+
+    /// Its name, if it is a symbol with no scripts.
+    pub fn bare(&self) -> Option<&str> {
+        match self {
+            Self::Symbol(Symbol { name, below, above: None }) if below.is_empty() => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, number: u32) -> bool {
+        *self == Self::Number(bayeswork_core::number::whole(number))
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Symbol(symbol) => symbol.below.iter().chain(symbol.above.as_deref()).collect(),
+            Self::Call(head, arguments, given) => head
+                .below
+                .iter()
+                .chain(head.above.as_deref())
+                .chain(arguments)
+                .chain(given)
+                .collect(),
+            Self::Add(items) | Self::Multiply(items) => items.iter().collect(),
+            Self::Negative(inner) | Self::Inverse(inner) | Self::Log(inner) | Self::Exp(inner) => {
+                vec![inner]
+            }
+            Self::Power(a, b)
+            | Self::Derivative(a, b)
+            | Self::Integral(a, _, b)
+            | Self::Relation(a, _, b) => vec![a, b],
+            Self::Big(_, range, body) => [&range.from, &range.to, &range.only]
+                .into_iter()
+                .flatten()
+                .chain([&**body])
+                .collect(),
+            Self::Number(_) | Self::Dots => Vec::new(),
+        }
+    }
+
+    fn children_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::Symbol(symbol) => {
+                symbol.below.iter_mut().chain(symbol.above.as_deref_mut()).collect()
+            }
+            Self::Call(head, arguments, given) => head
+                .below
+                .iter_mut()
+                .chain(head.above.as_deref_mut())
+                .chain(arguments)
+                .chain(given)
+                .collect(),
+            Self::Add(items) | Self::Multiply(items) => items.iter_mut().collect(),
+            Self::Negative(inner) | Self::Inverse(inner) | Self::Log(inner) | Self::Exp(inner) => {
+                vec![inner]
+            }
+            Self::Power(a, b)
+            | Self::Derivative(a, b)
+            | Self::Integral(a, _, b)
+            | Self::Relation(a, _, b) => vec![a, b],
+            Self::Big(_, range, body) => [&mut range.from, &mut range.to, &mut range.only]
+                .into_iter()
+                .flatten()
+                .chain([&mut **body])
+                .collect(),
+            Self::Number(_) | Self::Dots => Vec::new(),
+        }
+    }
+
+    /// Whether this letter occurs in it freely.
+    pub fn mentions(&self, letter: &str) -> bool {
+        match self {
+            Self::Symbol(symbol) if symbol.name == letter && symbol.below.is_empty() => true,
+            Self::Big(_, range, _) if range.index == letter => {
+                range.to.as_ref().is_some_and(|to| to.mentions(letter))
+            }
+            _ => self.children().into_iter().any(|child| child.mentions(letter)),
+        }
+    }
+
+    /// Turns this first item into the general one, by comparing it with the last: wherever the two
+    /// differ, this must have 1 and that must have one and the same bound.
+    pub(super) fn generalise(
+        &mut self,
+        last: &Self,
+        index: &str,
+        bound: &mut Option<Self>,
+    ) -> bool {
+        if self == last {
+            return true;
+        } else if self.is(1) {
+            *self = Self::letter(index);
+            return bound.get_or_insert_with(|| last.clone()) == last;
+        }
+        let hollow = |node: &Self| {
+            let mut node = node.clone();
+            node.children_mut().into_iter().for_each(|child| *child = Self::Dots);
+            node
+        };
+        hollow(self) == hollow(last)
+            && self
+                .children_mut()
+                .into_iter()
+                .zip(last.children())
+                .all(|(first, last)| first.generalise(last, index, bound))
+    }
+}

@@ -1,0 +1,274 @@
+//! Goes through a file: declarations last until their section ends, and only proved steps are reused.
+
+use bayeswork_kernel::Theorem;
+use bayeswork_notation::derivation::{Block, Formula, Row, blocks};
+use bayeswork_notation::{Lines, Span};
+
+use crate::read::{Scope, Unreadable};
+use crate::step::{Assumption, Context, Reason, Verdict, judge};
+use crate::tree::Statement;
+
+/// Units of work for one file. It counts steps of the engines and not seconds, so that verdicts are
+/// the same on every machine.
+const FILE_BUDGET: usize = 20_000_000;
+const INDEPENDENCE: &str = r"P(X=x \mid Y=c_k) = \prod_{j=1}^{n} P(X^{(j)}=x^{(j)} \mid Y=c_k)";
+
+pub struct Derivation<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) items: Vec<Item>,
+    /// Inline formulas, which are not checked.
+    pub(crate) unchecked: usize,
+}
+
+pub(crate) enum Item {
+    Heading(usize, Span),
+    Prose(Span),
+    /// A declaration on this line cannot be read.
+    Unread(usize, Unreadable),
+    Step(Box<Step>),
+}
+
+pub(crate) struct Step {
+    pub line: usize,
+    /// Its source; within a chain, from its relation on.
+    pub span: Span,
+    pub statement: Option<Statement>,
+    pub verdict: Verdict,
+    /// The line of an unproved statement that it follows from.
+    pub follows: Option<usize>,
+    /// An assumption that would mend it.
+    pub mend: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Proved,
+    NotDecided,
+    Refuted,
+}
+
+#[derive(Clone, Default)]
+struct Section {
+    level: usize,
+    scope: Scope,
+    assumptions: Vec<Assumption>,
+    theorems: Vec<Theorem>,
+    unread: Option<usize>,
+}
+
+struct Checker<'a> {
+    lines: Lines<'a>,
+    section: Section,
+    items: Vec<Item>,
+    /// The last row's statements, each with its line and whether it was proved.
+    previous: Vec<(Statement, usize, bool)>,
+    budget: usize,
+}
+
+/// `assumed` holds formulas that are assumed throughout.
+pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
+    let mut checker = Checker {
+        lines: Lines::new(text),
+        section: Section::default(),
+        items: Vec::new(),
+        previous: Vec::new(),
+        budget: FILE_BUDGET,
+    };
+    for formula in assumed {
+        checker.declare(
+            if names_independence(formula) { INDEPENDENCE } else { formula.trim_matches('$') },
+            &[],
+            false,
+            0,
+        );
+    }
+    let (mut outer, mut unchecked) = (Vec::<Section>::new(), 0);
+    for block in blocks(text) {
+        match block {
+            Block::Heading(level, span) => {
+                while checker.section.level >= level
+                    && let Some(section) = outer.pop()
+                {
+                    checker.section = section;
+                }
+                outer.push(checker.section.clone());
+                checker.section.level = level;
+                checker.previous.clear();
+                checker.items.push(Item::Heading(level, span));
+            }
+            Block::Prose(span, formulas) => {
+                unchecked += formulas;
+                checker.items.push(Item::Prose(span));
+            }
+            Block::Declare { is_let, span, formulas } => {
+                checker.items.push(Item::Prose(span.clone()));
+                let words = if names_independence(&text[span.clone()]) { INDEPENDENCE } else { "" };
+                checker.declare(words, &formulas, is_let, checker.lines.line(span.start));
+            }
+            Block::Display(_, rows) => rows.iter().for_each(|row| checker.row(row)),
+        }
+    }
+    Derivation { text, items: checker.items, unchecked }
+}
+
+fn names_independence(words: &str) -> bool {
+    let words = words.to_lowercase();
+    ["conditional independence", "conditionally independent", "条件独立"]
+        .iter()
+        .any(|name| words.contains(name))
+        && ![" not ", " no ", "without", "不", "pair", "两两"]
+            .iter()
+            .any(|denial| words.contains(denial))
+}
+
+impl Checker<'_> {
+    fn declare(&mut self, source: &str, formulas: &[Formula], is_let: bool, line: usize) {
+        for (formula, is_let) in [(&Formula::new(source), false)]
+            .into_iter()
+            .chain(formulas.iter().map(|formula| (formula, is_let)))
+        {
+            match self.section.scope.declare(formula, is_let) {
+                Ok(statements) => self.section.assumptions.extend(
+                    statements.into_iter().map(|statement| Assumption::new(statement, line, false)),
+                ),
+                Err(why) => {
+                    self.section.unread.get_or_insert(line);
+                    self.items.push(Item::Unread(line, why));
+                }
+            }
+        }
+    }
+
+    fn row(&mut self, row: &Row) {
+        let (sides, relations) = row.formula.chain();
+        let scope = self.section.scope.clone();
+        let nodes: Vec<_> = sides
+            .iter()
+            .map(|side| side.parse(&|name| scope.is_function(name)).map_err(Unreadable::Syntax))
+            .collect();
+        let premises = if row.follows { std::mem::take(&mut self.previous) } else { Vec::new() };
+        self.previous.clear();
+        for (index, &(relation, at)) in relations.iter().enumerate() {
+            let relation = relation.ok_or(Unreadable::Unsupported("≈ and ∝"));
+            let read = relation.and_then(|relation| {
+                scope.statement(None, &nodes[index].clone()?, relation, &nodes[index + 1].clone()?)
+            });
+            let start = if index == 0 && !sides[0].is_empty() { sides[0].span().start } else { at };
+            let (line, span) = (self.lines.line(at), start..sides[index + 1].span().end.max(at));
+            let mut step = Step {
+                line,
+                span,
+                statement: None,
+                verdict: Verdict::NotDecided(Reason::NoProof),
+                follows: None,
+                mend: None,
+            };
+            match read {
+                Ok(statement) => self.step(statement, &premises, &mut step),
+                Err(why) => step.verdict = Verdict::NotDecided(Reason::Unreadable(why)),
+            }
+            self.items.push(Item::Step(step.into()));
+        }
+    }
+
+    fn step(
+        &mut self,
+        statement: Statement,
+        premises: &[(Statement, usize, bool)],
+        step: &mut Step,
+    ) {
+        let section = &mut self.section;
+        let assumed =
+            premises.iter().map(|(premise, line, _)| Assumption::new(premise.clone(), *line, true));
+        let assumptions: Vec<_> = section.assumptions.iter().cloned().chain(assumed).collect();
+        let (classes, unread_declaration) = (section.scope.classes, section.unread);
+        let mut decide = |assumptions: &[Assumption], theorems: &[Theorem]| {
+            judge(
+                &statement,
+                &mut Context {
+                    assumptions,
+                    theorems,
+                    classes,
+                    unread_declaration,
+                    budget: &mut self.budget,
+                },
+            )
+        };
+        let (verdict, theorem) = decide(&assumptions, &section.theorems);
+        if let Verdict::Proved(grounds) = &verdict {
+            let unproved = |assumption: &&Assumption| {
+                assumption.is_premise
+                    && premises.iter().any(|(_, line, proved)| *line == assumption.line && !proved)
+            };
+            step.follows = grounds.assumptions.iter().find(unproved).map(|premise| premise.line);
+        } else if matches!(verdict, Verdict::Refuted(_)) {
+            let mends = [
+                (INDEPENDENCE, "conditional independence"),
+                (r"\lambda > 0", "λ > 0"),
+                ("N_k > 0", "N_k > 0"),
+            ]
+            .into_iter();
+            step.mend = mends
+                .filter_map(|(formula, name)| {
+                    Some((
+                        Scope::default().declare(&Formula::new(formula), false).ok()?.pop()?,
+                        name,
+                    ))
+                })
+                .find_map(|(extra, name)| {
+                    let more = [&assumptions[..], &[Assumption::new(extra, 0, false)]].concat();
+                    matches!(decide(&more, &[]).0, Verdict::Proved(grounds) if !grounds.is_cramped)
+                        .then_some(name)
+                });
+        }
+        // A step that rests on a proved premise rests on what that did.
+        let earlier = &section.theorems;
+        let theorem = theorem.filter(|_| step.follows.is_none()).map(|theorem| {
+            earlier
+                .iter()
+                .rev()
+                .take(premises.len())
+                .fold(theorem, |theorem, premise| theorem.discharge(premise))
+        });
+        self.previous.push((
+            statement.clone(),
+            step.line,
+            matches!(verdict, Verdict::Proved(_)) && step.follows.is_none(),
+        ));
+        section.theorems.extend(theorem);
+        (step.statement, step.verdict) = (Some(statement), verdict);
+    }
+}
+
+impl Derivation<'_> {
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.items
+            .iter()
+            .filter_map(|item| if let Item::Step(step) = item { Some(&**step) } else { None })
+    }
+
+    /// Each step's line and outcome.
+    pub fn outcomes(&self) -> Vec<(usize, Outcome)> {
+        self.steps().map(|step| (step.line, step.outcome())).collect()
+    }
+
+    /// The gravest outcome. A file with no step, or an unread declaration, is not decided.
+    pub fn outcome(&self) -> Outcome {
+        let unread = self
+            .items
+            .iter()
+            .any(|item| matches!(item, Item::Unread(..)))
+            .then_some(Outcome::NotDecided);
+        self.steps().map(Step::outcome).chain(unread).max().unwrap_or(Outcome::NotDecided)
+    }
+}
+
+impl Step {
+    pub fn outcome(&self) -> Outcome {
+        match self.verdict {
+            Verdict::Proved(_) => Outcome::Proved,
+            Verdict::Refuted(_) => Outcome::Refuted,
+            Verdict::NotDecided(_) => Outcome::NotDecided,
+        }
+    }
+}

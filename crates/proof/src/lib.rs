@@ -1,0 +1,21 @@
+//! Checks a derivation step by step: proved for all sizes, refuted by a small model, or not decided.
+//!
+//! `read` gives each step a meaning, `search` drives the kernel, and `refute` evaluates it in finite
+//! models. This crate is internal to Bayeswork: its API may change in any release.
+
+mod calculus;
+mod conditions;
+mod derivation;
+mod lower;
+mod read;
+mod refute;
+mod report;
+mod search;
+mod show;
+#[cfg(test)]
+mod soundness;
+mod step;
+mod story;
+mod tree;
+
+pub use derivation::{Derivation, Outcome, prove};

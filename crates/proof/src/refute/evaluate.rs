@@ -1,0 +1,426 @@
+//! The value of a statement in one model. Refutations trust this, and it shares no algebra with the
+//! kernel: derivatives are dual numbers, and integrals come from factorials.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use bayeswork_core::Rational;
+use bayeswork_core::number::whole;
+use bayeswork_kernel::{Index, Signs, Sort, Variable};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::model::Model;
+use super::value::Value;
+use crate::tree::{
+    CLASS_OF, COMPONENT, Dependent, Entry, Event, INPUT_OF, Outcome, PROBABILITY, Range, Real,
+};
+
+const MAX_BITS: u64 = 20_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    /// This part has no value: it is divided by and 0, or logged and not positive, or out of range.
+    Undefined(Box<Real>),
+    /// This model says nothing: its value is irrational, or the work ran out.
+    Unknown,
+}
+
+/// A value and its derivative.
+type Dual = (Value, Value);
+
+pub struct Evaluator<'a> {
+    pub model: &'a Model,
+    pub bound: Vec<(Variable, usize)>,
+    pub fuel: &'a Cell<usize>,
+    /// What is being differentiated by, and the entries that depend on it.
+    by: Option<(Rc<str>, Vec<usize>, &'a [Dependent])>,
+    /// The points on simplices.
+    points: Vec<(Rc<str>, Vec<Rational>)>,
+}
+
+fn constant(number: Rational) -> Dual {
+    (number.into(), Value::default())
+}
+
+fn multiply(a: &Dual, b: &Dual) -> Dual {
+    let mut slope = a.1.times(&b.0);
+    slope.add(a.0.times(&b.1));
+    (a.0.times(&b.0), slope)
+}
+
+fn out_of_range(sort: &Sort) -> Stop {
+    Stop::Undefined(Real::Size(sort.clone()).into())
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(model: &'a Model, fuel: &'a Cell<usize>) -> Self {
+        Self { model, bound: Vec::new(), fuel, by: None, points: Vec::new() }
+    }
+
+    pub fn size(&self, sort: &Sort) -> Result<usize, Stop> {
+        Ok(match sort {
+            Sort::Sample => self.model.samples.len(),
+            Sort::Class => self.model.classes,
+            Sort::Feature => self.model.sizes.len(),
+            Sort::Value(feature) => self.model.sizes[self.index(feature)?],
+            Sort::Input => self.model.inputs(),
+        })
+    }
+
+    pub fn index(&self, index: &Index) -> Result<usize, Stop> {
+        match index {
+            Index::Nth(n, sort) => Some(*n as usize - 1)
+                .filter(|&at| self.size(sort).is_ok_and(|size| at < size))
+                .ok_or_else(|| out_of_range(sort)),
+            Index::Last(sort) => Ok(self.size(sort)? - 1),
+            Index::Free(variable) => self
+                .bound
+                .iter()
+                .rfind(|(own, _)| own.id == variable.id)
+                .map(|(_, at)| *at)
+                .ok_or(Stop::Unknown),
+            Index::Bound(_) => Err(Stop::Unknown),
+            Index::Apply(name, arguments, _) => {
+                let first = self.index(&arguments[0])?;
+                Ok(match &**name {
+                    CLASS_OF => self.model.samples[first].1,
+                    INPUT_OF => self.model.samples[first].0,
+                    COMPONENT => self.model.value(first, self.index(&arguments[1])?),
+                    _ => self.model.decision(name, first),
+                })
+            }
+        }
+    }
+
+    fn indices(&self, entry: &Entry) -> Result<Vec<usize>, Stop> {
+        entry.indices.iter().map(|index| self.index(index)).collect()
+    }
+
+    pub fn with<T>(
+        &mut self,
+        variable: &Variable,
+        at: usize,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.bound.push((variable.clone(), at));
+        let result = work(self);
+        self.bound.pop();
+        result
+    }
+
+    fn each<T>(
+        &mut self,
+        range: &'a Range,
+        mut work: impl FnMut(&mut Self) -> Result<T, Stop>,
+    ) -> Result<Vec<T>, Stop> {
+        let size = self.size(&range.variable.sort)?;
+        let end = match &range.stray_bound {
+            Some(bound) => self
+                .dual(bound)?
+                .0
+                .rational()
+                .filter(Rational::is_integer)
+                .and_then(|end| end.to_integer().to_usize())
+                .ok_or(Stop::Unknown)?,
+            None => size,
+        };
+        (end <= size).then_some(()).ok_or_else(|| out_of_range(&range.variable.sort))?;
+        let results = (0..end).map(|at| {
+            self.with(&range.variable, at, |own| {
+                range
+                    .guard
+                    .as_ref()
+                    .map_or(Ok(true), |guard| own.holds(guard))?
+                    .then(|| work(own))
+                    .transpose()
+            })
+        });
+        results.filter_map(Result::transpose).collect()
+    }
+
+    pub fn holds(&mut self, event: &'a Event) -> Result<bool, Stop> {
+        Ok(match event {
+            Event::Equal(a, b) => self.index(a)? == self.index(b)?,
+            Event::Not(inner) => !self.holds(inner)?,
+            Event::And(events) => {
+                events.iter().try_fold(true, |all, event| Ok(self.holds(event)? && all))?
+            }
+            Event::All(range, inner) => !self.each(range, |own| own.holds(inner))?.contains(&false),
+        })
+    }
+
+    /// Does the work for each outcome that has any weight.
+    fn outcomes(
+        &mut self,
+        outcome: &Outcome,
+        mut work: impl FnMut(&mut Self, u64) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let model = self.model;
+        self.fuel.set(self.fuel.get().saturating_sub(model.inputs() * model.classes / 4));
+        let mut cells = model.joint.iter().enumerate().flat_map(|(input, row)| {
+            row.iter().enumerate().map(move |(class, &weight)| (input, class, weight))
+        });
+        cells.try_for_each(|(input, class, weight)| {
+            if weight == 0 {
+                Ok(())
+            } else {
+                self.with(&outcome.input, input, |own| {
+                    own.with(&outcome.class, class, |own| work(own, weight))
+                })
+            }
+        })
+    }
+
+    pub fn value(&mut self, real: &'a Real) -> Result<Value, Stop> {
+        Ok(self.dual(real)?.0)
+    }
+
+    fn dual(&mut self, real: &'a Real) -> Result<Dual, Stop> {
+        self.fuel.set(self.fuel.get().checked_sub(1).ok_or(Stop::Unknown)?);
+        let undefined = |part: &Real| Stop::Undefined(part.clone().into());
+        let number = |dual: &Dual| dual.0.rational().ok_or(Stop::Unknown);
+        let sum = |duals: Vec<Dual>| {
+            duals.into_iter().fold(Dual::default(), |mut sum, dual| {
+                sum.0.add(dual.0);
+                sum.1.add(dual.1);
+                sum
+            })
+        };
+        let product = |duals: Vec<Dual>| {
+            duals.iter().fold(constant(whole(1)), |product, dual| multiply(&product, dual))
+        };
+        let dual = match real {
+            Real::Number(number) => constant(number.clone()),
+            Real::Size(sort) => constant(whole(self.size(sort)?)),
+            Real::Entry(entry) => {
+                let at = self.indices(entry)?;
+                let value = match self.points.iter().rfind(|(family, _)| *family == entry.family) {
+                    Some((_, point)) => point[at[0]].clone(),
+                    None => self.model.entry(
+                        &entry.family,
+                        &entry.indices.iter().filter_map(Index::sort).collect::<Vec<_>>(),
+                        &at,
+                    ),
+                };
+                (value.into(), self.slope(real)?)
+            }
+            Real::Count(class, value) => {
+                let value = value.as_ref().map(|value| {
+                    Ok((
+                        self.index(crate::tree::feature_of(value).ok_or(Stop::Unknown)?)?,
+                        self.index(value)?,
+                    ))
+                });
+                constant(whole(self.model.count(self.index(class)?, value.transpose()?)))
+            }
+            Real::Indicator(event) => constant(whole(u8::from(self.holds(event)?))),
+            Real::Probability(outcome, event, given) => {
+                let (mut within, mut among) = (0, 0);
+                self.outcomes(outcome, |own, weight| {
+                    if given.as_ref().map_or(Ok(true), |given| own.holds(given))? {
+                        (within, among) =
+                            (within + weight * u64::from(own.holds(event)?), among + weight);
+                    }
+                    Ok(())
+                })?;
+                (among > 0).then_some(()).ok_or_else(|| undefined(real))?;
+                (Rational::new(within.into(), among.into()).into(), self.slope(real)?)
+            }
+            Real::Expectation(outcome, body) => {
+                let (mut terms, total) = (Vec::new(), self.model.total());
+                self.slope(real)?;
+                self.outcomes(outcome, |own, weight| {
+                    own.dual(body).map(|dual| {
+                        terms.push(multiply(&dual, &constant(whole(weight) / whole(total))))
+                    })
+                })?;
+                sum(terms)
+            }
+            Real::Add(items) => {
+                sum(items.iter().map(|item| self.dual(item)).collect::<Result<_, _>>()?)
+            }
+            Real::Multiply(_) => {
+                // A zero factor excuses every logarithm in its term.
+                let (logs, plain): (Vec<_>, Vec<_>) = crate::conditions::factors(real)
+                    .into_iter()
+                    .partition(|factor| factor.has_log());
+                let plain = product(
+                    plain.into_iter().map(|factor| self.dual(factor)).collect::<Result<_, _>>()?,
+                );
+                if plain.0.is_zero() && plain.1.is_zero() {
+                    plain
+                } else {
+                    multiply(
+                        &plain,
+                        &product(
+                            logs.into_iter()
+                                .map(|factor| self.dual(factor))
+                                .collect::<Result<_, _>>()?,
+                        ),
+                    )
+                }
+            }
+            Real::Inverse(inner) => {
+                let dual = self.dual(inner)?;
+                let inverse = Some(number(&dual)?)
+                    .filter(|value| !value.is_zero())
+                    .ok_or_else(|| undefined(inner))?
+                    .recip();
+                (inverse.clone().into(), dual.1.times(&(-&inverse * &inverse).into()))
+            }
+            Real::Log(inner) => {
+                let dual = self.dual(inner)?;
+                let value = Some(number(&dual)?)
+                    .filter(Signed::is_positive)
+                    .ok_or_else(|| undefined(inner))?;
+                (Value::log(&value), dual.1.times(&value.recip().into()))
+            }
+            Real::Exp(inner) => {
+                let dual = self.dual(inner)?;
+                let value = Value::from(dual.0.exp().ok_or(Stop::Unknown)?);
+                (value.clone(), value.times(&dual.1))
+            }
+            Real::Power(base, exponent) => {
+                let (dual, power) = (self.dual(base)?, self.dual(exponent)?);
+                let times = Some(number(&power)?)
+                    .filter(|times| times.is_integer() && power.1.is_zero())
+                    .and_then(|times| times.to_integer().to_i32());
+                let (value, times) =
+                    (number(&dual)?, times.filter(|times| times.abs() < 200).ok_or(Stop::Unknown)?);
+                (times >= 0 || value.is_positive()).then_some(()).ok_or_else(|| undefined(base))?;
+                let slope =
+                    if times == 0 { Rational::zero() } else { value.pow(times - 1) * whole(times) };
+                (value.pow(times).into(), dual.1.times(&slope.into()))
+            }
+            Real::Sum(range, body) => sum(self.each(range, |own| own.dual(body))?),
+            Real::Product(range, body) => product(self.each(range, |own| own.dual(body))?),
+            Real::Max(range, body) => {
+                let values = self.each(range, |own| {
+                    own.dual(body).and_then(|dual| {
+                        if dual.1.is_zero() { Ok(dual.0) } else { Err(Stop::Unknown) }
+                    })
+                })?;
+                (
+                    values[*maximisers(&values)?.first().ok_or(Stop::Unknown)?].clone(),
+                    Value::default(),
+                )
+            }
+            Real::Derivative(body, by, dependents) if self.by.is_none() => {
+                let at = self.indices(by)?;
+                self.by = Some((by.family.clone(), at.clone(), dependents));
+                let is_dependent = dependents
+                    .iter()
+                    .map(|dependent| self.within(dependent, &at, |_| Ok(())))
+                    .collect::<Result<Vec<_>, _>>();
+                let slope = self.dual(body);
+                self.by = None;
+                // There is no derivative by an entry that the others fix.
+                is_dependent?
+                    .iter()
+                    .all(Option::is_none)
+                    .then_some(())
+                    .ok_or_else(|| undefined(real))?;
+                (slope?.1, Value::default())
+            }
+            Real::Integral(sort, family, body) if self.by.is_none() => constant(
+                self.integral(self.size(sort)?, family, body)?.ok_or_else(|| undefined(real))?,
+            ),
+            Real::Derivative(..) | Real::Integral(..) => return Err(Stop::Unknown),
+        };
+        if dual.0.bits() + dual.1.bits() > MAX_BITS { Err(Stop::Unknown) } else { Ok(dual) }
+    }
+
+    /// Does the work with a dependent entry's indices bound, if it is the entry at these.
+    fn within<T>(
+        &mut self,
+        dependent: &Dependent,
+        at: &[usize],
+        work: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let depth = self.bound.len();
+        let pairs = dependent.entry.indices.iter().zip(at);
+        self.bound.extend(pairs.filter_map(|(index, &at)| {
+            if let Index::Free(variable) = index { Some((variable.clone(), at)) } else { None }
+        }));
+        let result = self
+            .indices(&dependent.entry)
+            .and_then(|own| (own == at).then(|| work(self)).transpose());
+        self.bound.truncate(depth);
+        result
+    }
+
+    /// The derivative of an unknown or a probability.
+    fn slope(&mut self, real: &Real) -> Result<Value, Stop> {
+        let Some((family, by, dependents)) = self.by.clone() else { return Ok(Value::default()) };
+        let entry = match real.entry() {
+            Some(entry) if entry.family == family => entry,
+            None if *family == *PROBABILITY => return Err(Stop::Unknown),
+            _ => return Ok(Value::default()),
+        };
+        let at = self.indices(&entry)?;
+        for dependent in dependents {
+            self.by = Some((family.clone(), by.clone(), &[]));
+            let slope = self.within(dependent, &at, |own| own.dual(&dependent.value));
+            self.by = Some((family.clone(), by.clone(), dependents));
+            if let Some(dual) = slope? {
+                return Ok(dual.1);
+            }
+        }
+        Ok(whole(u8::from(at == by)).into())
+    }
+
+    /// ∫ c ∏ θ^e = c ∏ e! / (Σe + K − 1)!, with each e found by doubling its θ. `None` if it diverges.
+    fn integral(
+        &mut self,
+        size: usize,
+        family: &Rc<str>,
+        body: &'a Real,
+    ) -> Result<Option<Rational>, Stop> {
+        let mut at = |point: Vec<Rational>| {
+            self.points.push((family.clone(), point));
+            let value = self.value(body);
+            self.points.pop();
+            value?.rational().ok_or(Stop::Unknown)
+        };
+        let constant = Some(at(vec![whole(1); size])?)
+            .filter(|value| !value.is_zero())
+            .ok_or(Stop::Unknown)?;
+        let mut exponents = Vec::new();
+        for doubled in 0..size {
+            let ratio =
+                at((0..size).map(|m| whole(1 + u8::from(m == doubled))).collect())? / &constant;
+            exponents.push(
+                (-9..99).find(|&exponent| whole(2).pow(exponent) == ratio).ok_or(Stop::Unknown)?,
+            );
+        }
+        let probe: Vec<_> = (0..size).map(|m| whole(2 * m + 3) / whole(17)).collect();
+        let expected: Rational =
+            probe.iter().zip(&exponents).map(|(theta, &exponent)| theta.pow(exponent)).product();
+        (at(probe)? == expected * &constant).then_some(()).ok_or(Stop::Unknown)?;
+        let factorial =
+            |n: i32| (1..=n).map(whole).fold(Rational::one(), |product, factor| product * factor);
+        let volume = exponents.iter().map(|&exponent| factorial(exponent)).product::<Rational>()
+            / factorial(exponents.iter().sum::<i32>() + size as i32 - 1);
+        if size == 1 && exponents[0] < 0 {
+            Err(Stop::Unknown)
+        } else {
+            Ok(exponents.iter().all(|&exponent| exponent >= 0).then(|| constant * volume))
+        }
+    }
+}
+
+pub fn maximisers(values: &[Value]) -> Result<Vec<usize>, Stop> {
+    let mut best: Vec<usize> = Vec::new();
+    for (at, value) in values.iter().enumerate() {
+        match best
+            .first()
+            .map_or(Some(Signs::POSITIVE), |&first| value.clone().minus(&values[first]).sign())
+            .ok_or(Stop::Unknown)?
+        {
+            Signs::POSITIVE => best = vec![at],
+            Signs::ZERO => best.push(at),
+            _ => {}
+        }
+    }
+    Ok(best)
+}

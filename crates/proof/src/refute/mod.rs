@@ -1,0 +1,150 @@
+//! Looks for a small model that meets the assumptions and makes a step false or undefined.
+//! Sizes are tried from the least up, so the first that is found needs no shrinking.
+
+mod evaluate;
+mod model;
+mod value;
+
+use std::cell::Cell;
+
+use bayeswork_kernel::{Signs, Variable};
+
+use crate::tree::{Claim, Real, Statement};
+pub use evaluate::Evaluator;
+use evaluate::{Stop, maximisers};
+pub use model::Model;
+pub use value::Value;
+
+const FEATURES: [&[usize]; 8] = [&[1], &[2], &[1, 1], &[3], &[2, 1], &[2, 2], &[2, 3], &[2, 2, 2]];
+
+#[derive(Clone)]
+pub struct Counterexample {
+    pub model: Model,
+    pub at: Vec<(Variable, usize)>,
+    pub failure: Failure,
+}
+
+#[derive(Clone)]
+pub enum Failure {
+    Sides(Value, Value),
+    /// The elements that each side picks.
+    Sets(Vec<usize>, Vec<usize>),
+    Undefined(Real),
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub counterexample: Option<Counterexample>,
+    /// Whether any model met the assumptions, and whether one with no size 1 did.
+    pub is_possible: bool,
+    pub is_roomy: bool,
+}
+
+/// What is wrong with a statement in a model, and where. `Err` if the model cannot tell.
+fn failure<'a>(
+    evaluator: &mut Evaluator<'a>,
+    statement: &'a Statement,
+    variables: &[Variable],
+) -> Result<Option<(Vec<(Variable, usize)>, Failure)>, Stop> {
+    if let [variable, rest @ ..] = variables {
+        let mut undefined = None;
+        for at in 0..evaluator.size(&variable.sort)? {
+            match evaluator.with(variable, at, |evaluator| failure(evaluator, statement, rest))? {
+                found @ Some((_, Failure::Undefined(_))) => undefined = undefined.or(found),
+                None => {}
+                found => return Ok(found),
+            }
+        }
+        return Ok(undefined);
+    }
+    let mut judge = || {
+        for guard in &statement.guards {
+            if !evaluator.holds(guard)? {
+                return Ok(None);
+            }
+        }
+        let mut best = |variable: &Variable, function: &'a Real| {
+            let values = (0..evaluator.size(&variable.sort)?)
+                .map(|at| evaluator.with(variable, at, |evaluator| evaluator.value(function)));
+            maximisers(&values.collect::<Result<Vec<_>, _>>()?)
+        };
+        Ok(match &statement.claim {
+            Claim::SameMaxima(variable, f, g) => Some((best(variable, f)?, best(variable, g)?))
+                .filter(|(a, b)| a != b)
+                .map(|(a, b)| Failure::Sets(a, b)),
+            Claim::Maximises(chosen, variable, function) => {
+                let (best, chosen) = (best(variable, function)?, evaluator.index(chosen)?);
+                (!best.contains(&chosen)).then(|| Failure::Sets(vec![chosen], best))
+            }
+            Claim::Compare(left, signs, right) => {
+                let (left, right) = (evaluator.value(left)?, evaluator.value(right)?);
+                let sign: Signs = left.clone().minus(&right).sign().ok_or(Stop::Unknown)?;
+                (!sign.within(*signs)).then_some(Failure::Sides(left, right))
+            }
+        })
+    };
+    let found = match judge() {
+        Err(Stop::Undefined(part)) => Some(Failure::Undefined(*part)),
+        other => other?,
+    };
+    Ok(found.map(|failure| (evaluator.bound.clone(), failure)))
+}
+
+/// Tries so many models of each size, within a budget. A false instance beats an undefined one.
+pub fn search(
+    statement: &Statement,
+    assumptions: &[&Statement],
+    tries: u64,
+    budget: usize,
+) -> Search {
+    let mut sizes: Vec<_> = (1..=4)
+        .flat_map(|samples| {
+            (1..=4).flat_map(move |classes| FEATURES.map(|features| (samples, classes, features)))
+        })
+        .collect();
+    sizes.retain(|&(_, classes, features)| classes < 4 || features.len() == 1);
+    sizes.sort_by_key(|&(samples, classes, features)| {
+        samples + classes + features.iter().sum::<usize>()
+    });
+    let (mut search, fuel) = (Search::default(), Cell::new(budget));
+    let mut order: Vec<_> = assumptions.to_vec();
+    let mut seed = 0;
+    for (samples, classes, features) in sizes {
+        // Most models fail an assumption cheaply, so only those that meet them all count as tries.
+        let mut left = tries;
+        for _ in 0..tries * 12 {
+            seed += 1;
+            let model = Model::new(samples, classes, features, seed);
+            let check = |statement| {
+                failure(&mut Evaluator::new(&model, &fuel), statement, &statement.variables)
+            };
+            if let Some(unmet) =
+                order.iter().position(|assumption| !matches!(check(*assumption), Ok(None)))
+            {
+                order[..=unmet].rotate_right(1);
+                continue;
+            }
+            search.is_possible = true;
+            search.is_roomy |=
+                samples > 1 && classes > 1 && features.len() > 1 && !features.contains(&1);
+            if let Ok(Some((at, failure))) = check(statement) {
+                let is_false = !matches!(failure, Failure::Undefined(_));
+                if is_false || search.counterexample.is_none() {
+                    search.counterexample =
+                        Some(Counterexample { model: model.clone(), at, failure });
+                }
+                if is_false {
+                    return search;
+                }
+            }
+            left -= 1;
+            if left == 0 {
+                break;
+            }
+        }
+        if fuel.get() == 0 {
+            break;
+        }
+    }
+    search
+}

@@ -1,0 +1,227 @@
+//! Small finite worlds. Making them is not trusted: every assumption is then checked exactly.
+//!
+//! Random numbers rarely satisfy an equation, so each world mixes families that often do.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use bayeswork_core::number::whole;
+use bayeswork_core::{Estimate, Rational};
+use bayeswork_kernel::Sort;
+
+/// Elements are numbered from 0. An input is a number with one digit for each feature.
+#[derive(Clone)]
+pub struct Model {
+    pub classes: usize,
+    /// S_j.
+    pub sizes: Vec<usize>,
+    /// Each sample's input and class.
+    pub samples: Vec<(usize, usize)>,
+    pub lambda: Rational,
+    /// Whole-number weights, by input and then by class.
+    pub joint: Vec<Vec<u64>>,
+    /// The entries and the classifiers' values that have been asked for.
+    pub entries: RefCell<BTreeMap<(Rc<str>, Vec<usize>), Rational>>,
+    pub decisions: RefCell<BTreeMap<(Rc<str>, usize), usize>>,
+    seed: u64,
+}
+
+/// FNV-1a with a final mix. Unlike the standard hasher, it is the same in every release.
+struct Dice(u64);
+
+impl Hasher for Dice {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |state, &byte| (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
+
+    fn write_usize(&mut self, number: usize) {
+        self.write(&(number as u64).to_le_bytes());
+    }
+
+    fn finish(&self) -> u64 {
+        (self.0 ^ (self.0 >> 29)).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32
+    }
+}
+
+impl Model {
+    fn roll(&self, what: impl Hash, sides: usize) -> usize {
+        let mut dice = Dice(self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ 0xcbf2_9ce4_8422_2325);
+        what.hash(&mut dice);
+        dice.finish() as usize % sides
+    }
+
+    pub fn new(samples: usize, classes: usize, sizes: &[usize], seed: u64) -> Self {
+        let mut model = Self {
+            classes,
+            sizes: sizes.to_vec(),
+            samples: Vec::new(),
+            lambda: whole(0),
+            joint: Vec::new(),
+            entries: RefCell::default(),
+            decisions: RefCell::default(),
+            seed,
+        };
+        let spread = model.roll("spread", 3) > 0;
+        let sample = |i: usize| {
+            (
+                model.roll(("x", i), model.inputs()),
+                if spread && i < classes { i } else { model.roll(("y", i), classes) },
+            )
+        };
+        model.samples = (0..samples).map(sample).collect();
+        model.lambda = [(1, 1), (1, 1), (2, 1), (2, 1), (0, 1), (3, 1), (1, 2)]
+            .map(|(a, b)| whole(a) / whole(b))[model.roll("λ", 7)]
+        .clone();
+        model.joint = (0..model.inputs())
+            .map(|input| (0..classes).map(|class| model.weight(input, class)).collect())
+            .collect();
+        if model.total() == 0 {
+            model.joint[0][0] = 1;
+        }
+        model
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.sizes.iter().product()
+    }
+
+    pub fn total(&self) -> u64 {
+        self.joint.iter().flatten().sum()
+    }
+
+    pub fn value(&self, input: usize, feature: usize) -> usize {
+        input / self.sizes[..feature].iter().product::<usize>() % self.sizes[feature]
+    }
+
+    pub fn count(&self, class: usize, value: Option<(usize, usize)>) -> u64 {
+        self.samples
+            .iter()
+            .filter(|&&(input, own)| {
+                own == class && value.is_none_or(|(j, l)| self.value(input, j) == l)
+            })
+            .count() as u64
+    }
+
+    fn weight(&self, input: usize, class: usize) -> u64 {
+        let features = || (0..self.sizes.len()).map(|j| (j, self.value(input, j)));
+        let least = u64::from(self.roll("zeros", 4) > 0);
+        let any = |what: (&str, usize, usize, usize)| least + self.roll(what, 3) as u64;
+        // Rows of a table with one total, so that dividing by it keeps the weights whole.
+        let row = |key: usize, size: usize, at: usize| {
+            least
+                + (0..6 - size as u64 * least)
+                    .filter(|ball| self.roll(("ball", key, ball), size) == at)
+                    .count() as u64
+        };
+        match self.roll("joint", 9) {
+            0..=2 => {
+                features().map(|(j, l)| row(j * 10 + class, self.sizes[j], l)).product::<u64>()
+                    * (1 + self.roll(("prior", class), 3) as u64)
+            }
+            3 => {
+                features().map(|(j, l)| row(j, self.sizes[j], l)).product::<u64>()
+                    * row(100 + input, self.classes, class)
+            }
+            4 => u64::from((features().map(|(_, l)| l).sum::<usize>() + class) % 2 == 0),
+            // The data's own frequencies, smoothed or not, with the features independent.
+            5 => {
+                let added = if self.lambda.is_integer() && self.roll("smoothed", 2) == 0 {
+                    u64::try_from(self.lambda.to_integer()).unwrap_or(0)
+                } else {
+                    0
+                };
+                let others = (0..self.classes).filter(|&other| other != class).flat_map(|other| {
+                    self.sizes
+                        .iter()
+                        .map(move |&size| (self.count(other, None) + added * size as u64).max(1))
+                });
+                features()
+                    .map(|value| self.count(class, Some(value)) + added)
+                    .chain(others)
+                    .chain([self.count(class, None) + added])
+                    .product()
+            }
+            6 if self.roll("uniform", 2) == 0 => {
+                features().map(|(j, l)| row(j * 10 + class, self.sizes[j], l)).product()
+            }
+            _ => any(("p", input, class, 0)),
+        }
+    }
+
+    pub fn decision(&self, classifier: &Rc<str>, input: usize) -> usize {
+        let best = (0..self.classes)
+            .max_by_key(|&class| self.joint[input][class])
+            .filter(|_| self.roll(classifier, 2) == 0);
+        *self
+            .decisions
+            .borrow_mut()
+            .entry((classifier.clone(), input))
+            .or_insert(best.unwrap_or_else(|| self.roll((classifier, input), self.classes)))
+    }
+
+    pub fn entry(&self, family: &Rc<str>, sorts: &[&Sort], at: &[usize]) -> Rational {
+        if **family == *"λ" {
+            return self.lambda.clone();
+        }
+        self.entries
+            .borrow_mut()
+            .entry((family.clone(), at.to_vec()))
+            .or_insert_with(|| self.draw(family, sorts, at))
+            .clone()
+    }
+
+    fn draw(&self, family: &str, sorts: &[&Sort], at: &[usize]) -> Rational {
+        let place = |wanted: fn(&Sort) -> bool| sorts.iter().position(|sort| wanted(sort));
+        let (class, feature, value) = (
+            place(|sort| *sort == Sort::Class),
+            place(|sort| *sort == Sort::Feature),
+            place(|sort| matches!(sort, Sort::Value(_))),
+        );
+        let (samples, size) = (self.samples.len() as u64, feature.map(|j| self.sizes[at[j]]));
+        // All families share the shift, as a point and its multiplier must.
+        let shift = [
+            whole(0),
+            whole(0),
+            whole(0),
+            self.lambda.clone(),
+            self.lambda.clone(),
+            &self.lambda - whole(1),
+            whole(1),
+        ][self.roll("shift", 7)]
+        .clone();
+        let in_class = class.map_or(samples, |k| self.count(at[k], None));
+        let counted = match (class, feature.zip(value)) {
+            (Some(k), Some((j, l))) => Estimate::new(
+                self.count(at[k], Some((at[j], at[l]))),
+                in_class,
+                self.sizes[at[j]],
+                shift,
+            ),
+            (Some(_), None) if feature.is_none() => {
+                Estimate::new(in_class, samples, self.classes, shift)
+            }
+            _ => Estimate::new(self.count(0, None), in_class, size.unwrap_or(self.classes), shift),
+        };
+        let total = whole(counted.total()) + counted.lambda() * whole(counted.outcomes());
+        let summed = value.or(class.filter(|_| feature.is_none()));
+        let weight = |at: &[usize]| whole(1 + self.roll((family, at), 4));
+        match (self.roll(family, 8), summed) {
+            (0..=2, Some(_)) => counted.value().unwrap_or_default(),
+            (3..=5, Some(slot)) => {
+                let others = (0..if value.is_some() { size.unwrap_or(1) } else { self.classes })
+                    .map(|other| weight(&[&at[..slot], &[other], &at[slot + 1..]].concat()));
+                weight(at) / others.sum::<Rational>()
+            }
+            (0 | 1, None) => total,
+            (2 | 3, None) => -total,
+            (4, None) => counted.value().unwrap_or_default(),
+            (5, None) => weight(at) / whole(5),
+            (6, _) => weight(at) / whole(2),
+            _ => weight(at) - whole(2),
+        }
+    }
+}

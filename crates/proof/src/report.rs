@@ -1,0 +1,310 @@
+//! A derivation with the verdict on each step, for people and for programs.
+
+use bayeswork_notation::derivation::Fault;
+use bayeswork_render::terminal::{self, Screen};
+use bayeswork_render::{
+    Block, Document, Excerpt, Lang, Math, Text, Tone, from_markdown, katex, say, shorten,
+};
+use serde_json::{Value, json};
+
+use crate::derivation::{Derivation, Item, Outcome, Step};
+use crate::read::Unreadable;
+use crate::show;
+use crate::step::{Grounds, Reason, Verdict};
+use crate::story::story;
+
+impl Outcome {
+    pub fn id(self) -> &'static str {
+        ["proved", "not-decided", "refuted"][self as usize]
+    }
+}
+
+fn unreadable(lang: Lang, why: &Unreadable) -> Text {
+    match why {
+        Unreadable::Syntax(Fault::Unexpected(text)) if text.is_empty() => {
+            say!(lang, "Unreadable: the formula ends too soon.", "无法识别：公式不完整。")
+        }
+        Unreadable::Syntax(Fault::Unexpected(text)) => say!(
+            lang,
+            "Unreadable from {text} on.",
+            "从 {text} 起无法识别。",
+            text = Text::code(text)
+        ),
+        Unreadable::Syntax(Fault::AmbiguousLog) => say!(
+            lang,
+            "Ambiguous: another factor follows the argument of log. Add brackets.",
+            "有歧义：log 的真数后面还有因子，请加括号。"
+        ),
+        Unreadable::Syntax(Fault::Dots) => say!(
+            lang,
+            "Unreadable: the items around the dots must run from 1 to one bound.",
+            "无法识别：省略号两侧应当从 1 写到同一个上限。"
+        ),
+        Unreadable::Syntax(Fault::TooLarge) => say!(
+            lang,
+            "It passes the limit on a formula's size or nesting.",
+            "公式的长度或嵌套层数超出了限制。"
+        ),
+        Unreadable::Unknown(name) => say!(
+            lang,
+            "Unreadable: {name} is not known. Declare it with \"Let\".",
+            "无法识别：{name} 未定义，请先用“令”或“设”声明。",
+            name = Text::code(name)
+        ),
+        Unreadable::IllFormed(part) => say!(
+            lang,
+            "Ill-formed: {part} is not the kind of thing that can stand there.",
+            "写法有误：{part} 的类型与它所在的位置不符。",
+            part = Text::code(part)
+        ),
+        Unreadable::Unsupported(what) => {
+            say!(lang, "Unsupported: {what}.", "暂不支持：{what}。", what = *what)
+        }
+    }
+}
+
+fn reason(lang: Lang, reason: &Reason) -> Text {
+    match reason {
+        Reason::Unreadable(why) => unreadable(lang, why),
+        Reason::NoProof => say!(
+            lang,
+            "No proof and no counterexample was found. Try smaller steps.",
+            "既没有找到证明，也没有找到反例。可以把这一步拆小一些。"
+        ),
+        Reason::Budget => say!(
+            lang,
+            "The budget of work is spent. Try smaller steps, or a shorter file.",
+            "计算量已达上限。可以把步骤拆小，或缩短文件。"
+        ),
+        Reason::Undefined(real, signs) => say!(
+            lang,
+            "It is defined only if {needed}, which was not proved.",
+            "只有 {needed} 时它才有定义，而这一点未能证明。",
+            needed = format!("{} {} 0", show::real(real), show::relation(*signs))
+        ),
+        Reason::Vacuous => say!(
+            lang,
+            "No model of the assumptions was found, so it may hold only vacuously.",
+            "没有找到满足各项假设的模型，这些假设可能互相矛盾。"
+        ),
+        Reason::UnreadDeclaration(line) => say!(
+            lang,
+            "It was not proved, and cannot be refuted while the declaration on line {line} is unread.",
+            "未能证明；第 {line} 行的声明无法识别，所以也不能断言它不成立。",
+            line = *line
+        ),
+        Reason::Internal => say!(
+            lang,
+            "Internal error: the kernel and the evaluator disagree. Please report this step.",
+            "内部错误：内核与求值器的结论不一致。请报告这一步。"
+        ),
+    }
+}
+
+impl Grounds {
+    fn assumed(&self) -> Vec<String> {
+        self.assumptions.iter().map(|assumption| show::statement(&assumption.statement)).collect()
+    }
+
+    fn presumed(&self) -> Vec<String> {
+        let mut seen = std::collections::HashSet::new();
+        self.presumptions
+            .iter()
+            .map(|real| format!("{} > 0", show::real(real)))
+            .filter(|text| seen.insert(text.clone()))
+            .collect()
+    }
+
+    fn notes(&self, lang: Lang, brief: bool) -> Vec<Text> {
+        let list = |items: Vec<String>| {
+            Text::join(
+                items.iter().map(|item| Text::code(shorten(item, 300))),
+                lang.pick("; ", "；"),
+            )
+        };
+        let (premises, own): (Vec<_>, Vec<_>) =
+            self.assumptions.iter().partition(|assumption| assumption.is_premise);
+        let own: Vec<_> =
+            own.iter().map(|assumption| show::statement(&assumption.statement)).collect();
+        [
+            (!own.is_empty() && !brief)
+                .then(|| say!(lang, "Assumes {own}.", "用到假设 {own}。", own = list(own))),
+            premises.first().filter(|_| !brief).map(|premise| {
+                say!(lang, "Uses line {line}.", "用到第 {line} 行。", line = premise.line)
+            }),
+            (!self.presumptions.is_empty()).then(|| {
+                say!(
+                    lang,
+                    "Presumes, for all indices, {presumed}.",
+                    "默认对所有下标都有 {presumed}。",
+                    presumed = list(self.presumed())
+                )
+            }),
+            self.dirichlet
+                .then(|| say!(lang, "Uses the Dirichlet axiom.", "用到狄利克雷积分公理。")),
+            self.is_cramped.then(|| {
+                say!(
+                    lang,
+                    "Warning: no model of the assumptions with every size above 1 was found.",
+                    "注意：没有找到各个规模都大于 1 且满足假设的模型。"
+                )
+            }),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+impl Step {
+    fn notes(&self, lang: Lang, brief: bool) -> Vec<Block> {
+        match (&self.verdict, &self.statement) {
+            (Verdict::Proved(grounds), _) => {
+                let follows = self.follows.map(|line| {
+                    say!(
+                        lang,
+                        "It follows from line {line}, which was not proved.",
+                        "由第 {line} 行推出，但那一行未获证明。",
+                        line
+                    )
+                });
+                let notes: Vec<_> = follows.into_iter().chain(grounds.notes(lang, brief)).collect();
+                (!notes.is_empty())
+                    .then(|| Block::Note(lang.sentences(notes)))
+                    .into_iter()
+                    .collect()
+            }
+            (Verdict::Refuted(found), Some(statement)) => {
+                let read = say!(
+                    lang,
+                    "Read as {read}",
+                    "读作 {read}",
+                    read = Text::code(shorten(&show::statement(statement), 1000))
+                );
+                let mend = self.mend.map(|mend| {
+                    let mend = if mend.starts_with("conditional") {
+                        lang.pick(mend, "条件独立")
+                    } else {
+                        mend
+                    };
+                    Block::Paragraph(say!(
+                        lang,
+                        "It is proved if you assume {mend}.",
+                        "若假设 {mend}，则可以证明。",
+                        mend
+                    ))
+                });
+                [Block::Paragraph(read)]
+                    .into_iter()
+                    .chain(story(lang, statement, found))
+                    .chain(mend)
+                    .collect()
+            }
+            (Verdict::NotDecided(why), _) => vec![Block::Paragraph(reason(lang, why))],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Derivation<'_> {
+    fn excerpt(&self, step: &Step, lang: Lang, for_book: bool) -> Block {
+        let (english, chinese, tone) = match step.outcome() {
+            Outcome::Proved => ("proved", "已证明", Tone::Good),
+            Outcome::Refuted => ("refuted", "不成立", Tone::Bad),
+            Outcome::NotDecided => ("not decided", "未能判定", Tone::Unknown),
+        };
+        let source = self.text.get(step.span.clone()).unwrap_or_default();
+        // A span ends with its last token, before any braces that only styled it.
+        let mut tex = source.replace('&', " ").replace(r"\\", " ");
+        let before = &self.text[..step.span.start.min(self.text.len())];
+        if let Some(opening) = [r"\left", r"\mathop{", r"\operatorname*{", r"\mathbb{"]
+            .into_iter()
+            .find(|opening| before.ends_with(opening))
+        {
+            tex.insert_str(0, opening);
+        }
+        tex +=
+            &"}".repeat(tex.matches('{').count().saturating_sub(tex.matches('}').count()).min(8));
+        let typeset = (source.len() < 2000 && katex::typeset(&tex, false).is_ok())
+            .then_some(Math::Authored(tex));
+        let place = if for_book {
+            Text::default()
+        } else {
+            say!(lang, "line {line}", "第 {line} 行", line = step.line)
+        };
+        Block::Excerpt(Excerpt {
+            id: step.outcome().id(),
+            verdict: lang.pick(english, chinese).into(),
+            tone,
+            place,
+            source: source.into(),
+            mark: 0..0,
+            typeset,
+            notes: step.notes(lang, for_book),
+        })
+    }
+
+    /// The verdicts and their tally or, for a book, the verdicts within the author's own text.
+    pub fn blocks(&self, lang: Lang, for_book: bool) -> Vec<Block> {
+        let (mut blocks, mut prose) = (Vec::new(), String::new());
+        for item in &self.items {
+            if !matches!(item, Item::Prose(_)) {
+                blocks.extend(from_markdown(&std::mem::take(&mut prose)));
+            }
+            match item {
+                Item::Prose(span) if for_book => {
+                    prose += &format!("{}\n", &self.text[span.clone()])
+                }
+                // The page has its own title.
+                Item::Heading(2.., span) if for_book => {
+                    prose += &format!("## {}\n\n", &self.text[span.clone()])
+                }
+                Item::Unread(line, why) => {
+                    let place = if *line == 0 {
+                        Text::code("--assume")
+                    } else {
+                        say!(lang, "Line {line}", "第 {line} 行", line = *line)
+                    };
+                    blocks.push(Block::Note(Text::join(
+                        [place, unreadable(lang, why)],
+                        lang.pick(": ", "："),
+                    )));
+                }
+                Item::Step(step) => blocks.push(self.excerpt(step, lang, for_book)),
+                _ => {}
+            }
+        }
+        blocks.extend(from_markdown(&prose));
+        let count = |outcome| self.steps().filter(|step| step.outcome() == outcome).count();
+        blocks.extend((!for_book).then(|| Block::Answer(match self.steps().count() {
+            0 => say!(lang, "No step was found. Steps are relations in display math or in calc fences.", "没有找到任何步骤。请把步骤写在行间公式或 calc 代码块中。"),
+            _ => say!(lang,
+                "Proved: {proved}. Refuted: {refuted}. Not decided: {open}. Inline formulas, not checked: {unchecked}.",
+                "已证明 {proved} 步，不成立 {refuted} 步，未能判定 {open} 步；另有 {unchecked} 个行内公式未作检查。",
+                proved = count(Outcome::Proved), refuted = count(Outcome::Refuted), open = count(Outcome::NotDecided), unchecked = self.unchecked,
+            ),
+        })));
+        blocks
+    }
+
+    pub fn json(&self, path: &str, lang: Lang) -> Value {
+        let steps = self.steps().map(|step| {
+            let mut json = json!({ "line": step.line, "verdict": step.outcome().id(), "reading": step.statement.as_ref().map(show::statement) });
+            match &step.verdict {
+                Verdict::Proved(grounds) => {
+                    json["assumptions"] = grounds.assumed().into();
+                    json["presumptions"] = grounds.presumed().into();
+                    json["axioms"] = grounds.dirichlet.then_some("dirichlet").into_iter().collect();
+                    json["follows_from"] = step.follows.into();
+                }
+                Verdict::Refuted(_) => {
+                    let story = Document { lang, title: Text::default(), blocks: step.notes(lang, false).split_off(1) };
+                    json["counterexample"] = terminal::draw(&story, Screen::default()).trim().into();
+                }
+                Verdict::NotDecided(why) => json["reason"] = reason(lang, why).plain().into(),
+            }
+            json
+        });
+        json!({ "path": path, "steps": steps.collect::<Vec<_>>(), "unchecked": self.unchecked })
+    }
+}

@@ -1,0 +1,265 @@
+//! Looks for a proof. Nothing here is trusted: it can only ask the kernel to apply its rules.
+//!
+//! A goal is a polynomial with the signs that it should have. Each move replaces it with a simpler
+//! one and remembers the way back; the smallest goal is always tried next.
+
+mod facts;
+mod logs;
+mod maxima;
+mod moves;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use bayeswork_kernel::{Index, Lemmas, Polynomial, Signs, Term, Theorem, Variable};
+
+/// Goals looked at for a step, for a side condition, and for a side condition of that.
+const GOALS: [usize; 3] = [120, 10, 1];
+
+pub struct Prover {
+    facts: Vec<Rc<Known>>,
+    /// With K fixed: that each class is one of the first K.
+    cover: Option<Theorem>,
+    normals: HashMap<Term, Option<(Theorem, Polynomial)>>,
+    /// Each side condition's proof, or else how deep the search was when it failed.
+    lemmas: HashMap<(Term, Signs), Result<Theorem, usize>>,
+    matches: HashMap<(usize, Term), Vec<Vec<(Variable, Index)>>>,
+    depth: usize,
+    pub fuel: usize,
+}
+
+/// A theorem about a polynomial's own term.
+struct Known {
+    theorem: Theorem,
+    polynomial: Polynomial,
+}
+
+/// How a theorem about a goal gives one about the goal before it.
+#[derive(Clone)]
+enum Back {
+    Across(Theorem),
+    /// The goal was this term, less what the theorem is about.
+    Plus(Theorem, Term),
+    Cancel(Theorem),
+}
+
+#[derive(Clone)]
+struct Goal {
+    polynomial: Polynomial,
+    wanted: Signs,
+    back: Vec<Back>,
+    moves: usize,
+}
+
+fn size(term: &Term) -> usize {
+    1 + term.children().into_iter().map(size).sum::<usize>()
+}
+
+impl Lemmas for Prover {
+    fn spend(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel > 0
+    }
+
+    fn find(&mut self, term: &Term, wanted: Signs) -> Option<Theorem> {
+        match term {
+            Term::Multiply(items) if matches!(&items[..], [a, b] if a == b) => {
+                return Some(Theorem::square(&items[0]));
+            }
+            Term::Number(_)
+            | Term::Multiply(_)
+            | Term::Inverse(_)
+            | Term::Equal(..)
+            | Term::Size(_) => return None,
+            _ => {}
+        }
+        let key = (term.clone(), wanted);
+        match self.lemmas.get(&key) {
+            Some(Ok(theorem)) => return Some(theorem.clone()),
+            Some(Err(depth)) if *depth <= self.depth => return None,
+            _ if self.depth > 6 => return None,
+            _ => {}
+        }
+        // While it is being looked for, it is not there.
+        self.lemmas.insert(key.clone(), Err(0));
+        self.depth += 1;
+        let found = self.prove(term, wanted);
+        self.depth -= 1;
+        self.lemmas.insert(key, found.clone().ok_or(self.depth));
+        found
+    }
+}
+
+impl Prover {
+    pub fn normal(&mut self, term: &Term) -> Option<(Theorem, Polynomial)> {
+        if let Some(known) = self.normals.get(term) {
+            return known.clone();
+        }
+        let found = Theorem::normalise(term, self);
+        // Deep in a search, side conditions are tried less hard, and the form may not be the simplest.
+        if self.depth <= 1 {
+            self.normals.insert(term.clone(), found.clone());
+        }
+        found
+    }
+
+    fn signs(&mut self, term: &Term, wanted: Signs) -> Option<Theorem> {
+        Some(Theorem::signs(term, wanted, self))
+            .filter(|theorem| theorem.fact().signs.within(wanted))
+    }
+
+    /// The same theorem about another term with the same normal form.
+    fn restate(&mut self, theorem: &Theorem, term: &Term) -> Option<Theorem> {
+        let (equation, _) =
+            self.normal(&term.minus(&theorem.fact().term)).filter(|(_, rest)| rest.0.is_empty())?;
+        theorem.across(&self.signs(&Polynomial::default().term(), Signs::ZERO)?.across(&equation)?)
+    }
+
+    pub fn prove(&mut self, term: &Term, wanted: Signs) -> Option<Theorem> {
+        if wanted == Signs::NON_ZERO {
+            let found = self.search(term, Signs::POSITIVE).or_else(|| self.search(term, wanted));
+            let minus_one = self.signs(&Term::whole(-1), Signs::NEGATIVE)?;
+            return found.or_else(|| {
+                self.search(&term.times(&Term::whole(-1)), Signs::POSITIVE)?.cancel(&minus_one)
+            });
+        }
+        self.search(term, wanted)
+            .or_else(|| (wanted == Signs::POSITIVE).then(|| self.by_parts(term))?)
+    }
+
+    /// Positive, as not negative and not 0.
+    fn by_parts(&mut self, term: &Term) -> Option<Theorem> {
+        self.facts
+            .iter()
+            .any(|known| known.theorem.fact().signs == Signs::NON_ZERO)
+            .then_some(())?;
+        self.search(term, Signs::NON_ZERO)?.and(&self.search(term, Signs::NON_NEGATIVE)?)
+    }
+
+    fn search(&mut self, term: &Term, wanted: Signs) -> Option<Theorem> {
+        let start = self.goal(term, wanted, Vec::new(), 0)?;
+        let mut pending = vec![start.clone()];
+        if wanted != Signs::ZERO
+            && self.depth <= 1
+            && term.any(&|inner| matches!(inner, Term::Log(_)))
+        {
+            for bound in self.log_bounds(term) {
+                pending.extend(self.less(term, wanted, Vec::new(), 0, bound));
+            }
+        }
+        let (mut queue, mut seen) = (BTreeMap::new(), HashSet::new());
+        for round in 0..=GOALS.get(self.depth).copied().unwrap_or(1) {
+            for goal in pending.drain(..) {
+                if let Some(theorem) = self.finish(&goal) {
+                    return Some(theorem);
+                } else if seen.insert((goal.polynomial.clone(), goal.wanted)) {
+                    queue
+                        .insert((size(&goal.polynomial.term()) + 4 * goal.moves, seen.len()), goal);
+                }
+            }
+            let (_, goal) = queue
+                .pop_first()
+                .filter(|_| self.fuel > 0 && round < GOALS.get(self.depth).copied().unwrap_or(1))?;
+            for next in self.moves(&goal) {
+                // The rest need not be worked out if this one is enough.
+                match next(self) {
+                    Some(goal)
+                        if goal.polynomial.0.is_empty() && Signs::ZERO.within(goal.wanted) =>
+                    {
+                        return self.finish(&goal);
+                    }
+                    goal => pending.extend(goal),
+                }
+            }
+        }
+        None
+    }
+
+    /// A term's normal form, with its denominators cleared and its common factors dropped.
+    fn goal(
+        &mut self,
+        term: &Term,
+        wanted: Signs,
+        mut back: Vec<Back>,
+        moves: usize,
+    ) -> Option<Goal> {
+        let (equation, mut polynomial) = self.normal(term)?;
+        back.push(Back::Across(equation));
+        let keeps_sign = if wanted == Signs::ZERO || wanted == Signs::NON_ZERO {
+            Signs::NON_ZERO
+        } else {
+            Signs::POSITIVE
+        };
+        for _ in 0..12 {
+            let Some((scale, equation, scaled)) = self.cleared(&polynomial, keeps_sign) else {
+                break;
+            };
+            back.extend([Back::Cancel(scale), Back::Across(equation)]);
+            polynomial = scaled;
+        }
+        (polynomial.0.len() <= 200).then_some(Goal { polynomial, wanted, back, moves })
+    }
+
+    /// One factor by which to scale a polynomial, the equation for the product, and the product.
+    fn cleared(
+        &mut self,
+        polynomial: &Polynomial,
+        keeps_sign: Signs,
+    ) -> Option<(Theorem, Theorem, Polynomial)> {
+        let divisors = polynomial.0.keys().flatten().filter_map(|atom| {
+            if let Term::Inverse(divisor) = atom { Some((**divisor).clone()) } else { None }
+        });
+        let common = polynomial.0.keys().next().into_iter().flatten().filter(|atom| {
+            (polynomial.0.len() > 1 || polynomial.0.keys().all(|atoms| atoms.len() > 1))
+                && polynomial.0.keys().all(|atoms| atoms.contains(atom))
+                && !matches!(atom, Term::Inverse(_))
+        });
+        let scale = divisors
+            .chain(common.map(Term::inverse))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .find_map(|scale| self.signs(&scale, keeps_sign))?;
+        let (equation, scaled) = self.normal(&polynomial.term().times(&scale.fact().term))?;
+        Some((scale, equation, scaled))
+    }
+
+    /// The goal that is left when what a theorem is about is taken from a term.
+    fn less(
+        &mut self,
+        term: &Term,
+        wanted: Signs,
+        mut back: Vec<Back>,
+        moves: usize,
+        theorem: Theorem,
+    ) -> Option<Goal> {
+        let signs = theorem.fact().signs;
+        let wanted = [Signs::NON_NEGATIVE, wanted, Signs::ZERO]
+            .into_iter()
+            .find(|rest| rest.plus(signs).within(wanted))?;
+        let rest = term.minus(&theorem.fact().term);
+        back.push(Back::Plus(theorem, term.clone()));
+        self.goal(&rest, wanted, back, moves + 1)
+    }
+
+    fn finish(&mut self, goal: &Goal) -> Option<Theorem> {
+        (goal.wanted != Signs::ZERO || goal.polynomial.0.is_empty()).then_some(())?;
+        // The laws of signs alone decide here; searching again for the whole would go round in circles.
+        let term = goal.polynomial.term();
+        let keys = [goal.wanted, Signs::POSITIVE].map(|wanted| (term.clone(), wanted));
+        let fresh: Vec<_> = keys.into_iter().filter(|key| !self.lemmas.contains_key(key)).collect();
+        self.lemmas.extend(fresh.iter().map(|key| (key.clone(), Err(0))));
+        let is_hopeless = goal.wanted != Signs::NON_ZERO
+            && goal.polynomial.0.len() > 1
+            && goal.polynomial.0.iter().any(|(atoms, times)| {
+                Signs::of(times) == Signs::NEGATIVE
+                    && !atoms.iter().any(|atom| matches!(atom, Term::Log(_)))
+            });
+        let theorem = (!is_hopeless).then(|| self.signs(&term, goal.wanted)).flatten();
+        fresh.iter().for_each(|key| drop(self.lemmas.remove(key)));
+        goal.back.iter().rev().try_fold(theorem?, |theorem, back| match back {
+            Back::Across(equation) => theorem.across(equation),
+            Back::Plus(taken, term) => self.restate(&theorem.plus(taken), term),
+            Back::Cancel(scale) => theorem.cancel(scale),
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! A counterexample in a student's terms: the sizes, the little tables, and both sides.
+
+use bayeswork_core::Rational;
+use bayeswork_kernel::Sort;
+use bayeswork_render::{Block, Lang, Table, Text, say};
+
+use crate::refute::{Counterexample, Failure};
+use crate::show;
+use crate::tree::{Claim, Real, Statement};
+
+pub fn story(lang: Lang, statement: &Statement, found: &Counterexample) -> Vec<Block> {
+    let Counterexample { model, at, failure } = found;
+    let uses = |is_it: &dyn Fn(&Real) -> bool| statement.reals().iter().any(|real| real.any(is_it));
+    let text = show::statement(statement);
+    let input = |input: usize| {
+        format!(
+            "({})",
+            (0..model.sizes.len())
+                .map(|j| (model.value(input, j) + 1).to_string())
+                .collect::<Vec<_>>()
+                .join(",")
+        )
+    };
+    let mut facts = vec![
+        format!("N = {}", model.samples.len()),
+        format!("K = {}", model.classes),
+        format!("n = {}", model.sizes.len()),
+    ];
+    facts.extend(model.sizes.iter().zip(1..).map(|(size, j)| format!("S_{j} = {size}")));
+    facts.extend(uses(&|real| *real == Real::lambda()).then(|| format!("λ = {}", model.lambda)));
+    facts.extend(model.entries.borrow().iter().take(24).map(|((family, at), value)| {
+        let subscripts: String = at.iter().map(|at| (at + 1).to_string()).collect();
+        format!(
+            "{}{}{subscripts} = {value}",
+            show::name(family),
+            if at.is_empty() { "" } else { "_" }
+        )
+    }));
+    facts.extend(model.decisions.borrow().iter().map(|((name, own), class)| {
+        format!("{}{} = c_{}", show::name(name), input(*own), class + 1)
+    }));
+    let mut blocks = vec![Block::Paragraph(say!(
+        lang,
+        "Take {facts}.",
+        "取 {facts}。",
+        facts = Text::join(facts, lang.pick(", ", "，"))
+    ))];
+    if uses(&|real| matches!(real, Real::Count(..))) || text.contains("x_") || text.contains("y_") {
+        let mut table = Table::new(["i", "x_i", "y_i"]);
+        model.samples.iter().zip(1..).for_each(|((own, class), i): (_, usize)| {
+            table.push([i.to_string(), input(*own), format!("c_{}", class + 1)])
+        });
+        blocks.push(Block::Table(table));
+    }
+    if uses(&|real| matches!(real, Real::Probability(..) | Real::Expectation(..))) {
+        let mut table = Table::new(
+            ["x".into()].into_iter().chain((1..=model.classes).map(|k| format!("P(X=x, Y=c_{k})"))),
+        );
+        for (own, row) in model.joint.iter().enumerate() {
+            table.push(
+                [input(own)].into_iter().chain(
+                    row.iter().map(|&weight| {
+                        Rational::new(weight.into(), model.total().into()).to_string()
+                    }),
+                ),
+            );
+        }
+        blocks.push(Block::Table(table));
+    }
+    let place = at.iter().map(|(variable, at)| {
+        format!(
+            "{} = {}",
+            show::letter(variable),
+            if variable.sort == Sort::Input { input(*at) } else { (at + 1).to_string() }
+        )
+    });
+    let place = (!at.is_empty()).then(|| {
+        say!(
+            lang,
+            "Look at {place}.",
+            "考察 {place}。",
+            place = Text::join(place, lang.pick(", ", "，"))
+        )
+    });
+    let set = |elements: &[usize]| {
+        format!(
+            "{{{}}}",
+            elements.iter().map(|at| (at + 1).to_string()).collect::<Vec<_>>().join(", ")
+        )
+    };
+    let outcome = match failure {
+        Failure::Sides(left, right) => say!(
+            lang,
+            "The left side is {left} and the right side is {right}, so the step is false.",
+            "左边为 {left}，右边为 {right}，所以这一步不成立。",
+            left = left.shown(),
+            right = right.shown()
+        ),
+        Failure::Sets(left, right) => say!(
+            lang,
+            "The left side picks {left} and the right side picks {right}, so the step is false.",
+            "左边选出 {left}，右边选出 {right}，所以这一步不成立。",
+            left = set(left),
+            right = set(right)
+        ),
+        Failure::Undefined(part) => say!(
+            lang,
+            "The step is undefined there, because of {part}: it is 0 in a divisor, not positive in a logarithm, or out of range.",
+            "此时这一步没有定义，问题出在 {part}：它是零除数、非正的真数，或超出了范围。",
+            part = show::real(part)
+        ),
+    };
+    let is_stationary = matches!(&statement.claim, Claim::Compare(Real::Derivative(..), _, zero) if *zero == Real::whole(0));
+    let advice = is_stationary.then(|| {
+        say!(
+            lang,
+            "If this is the condition for a stationary point, write it after \"Assume\".",
+            "如果这是驻点条件，请把它写在“假设”之后。"
+        )
+    });
+    blocks.push(Block::Paragraph(lang.sentences(place.into_iter().chain([outcome]).chain(advice))));
+    blocks
+}

@@ -1,0 +1,202 @@
+//! A step with every name resolved and every index sorted. Both engines start from this.
+
+use std::rc::Rc;
+
+use bayeswork_core::Rational;
+use bayeswork_kernel::{Index, Signs, Sort, Variable};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Real {
+    Number(Rational),
+    Size(Sort),
+    /// An unknown, such as λ or θ_jlk.
+    Entry(Entry),
+    /// N_k or, with a value, N_jlk.
+    Count(Index, Option<Index>),
+    Indicator(Event),
+    /// An event of X and Y, and what is given.
+    Probability(Outcome, Event, Option<Event>),
+    Expectation(Outcome, Box<Real>),
+    Add(Vec<Real>),
+    Multiply(Vec<Real>),
+    Inverse(Box<Real>),
+    Power(Box<Real>, Box<Real>),
+    Log(Box<Real>),
+    Exp(Box<Real>),
+    Sum(Range, Box<Real>),
+    Product(Range, Box<Real>),
+    Max(Range, Box<Real>),
+    Derivative(Box<Real>, Entry, Vec<Dependent>),
+    /// Over the simplex of this family, which has an entry for each element of the sort.
+    Integral(Sort, Rc<str>, Box<Real>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub family: Rc<str>,
+    pub indices: Vec<Index>,
+}
+
+/// An entry that is a function of the others of its family, as θ_K = 1 − Σ_{k<K} θ_k is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dependent {
+    pub entry: Entry,
+    pub value: Real,
+}
+
+/// The variables that stand for X and Y.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub input: Variable,
+    pub class: Variable,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Equal(Index, Index),
+    Not(Box<Event>),
+    And(Vec<Event>),
+    All(Box<Range>, Box<Event>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    pub variable: Variable,
+    /// {1, …, K−1} is a guard and not a sort, as it may be empty.
+    pub guard: Option<Event>,
+    /// A bound that is not the sort's own size. Such a range can be evaluated, but never proved about.
+    pub stray_bound: Option<Box<Real>>,
+}
+
+/// It holds for all values of its free variables that meet the guards.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub variables: Vec<Variable>,
+    pub guards: Vec<Event>,
+    pub claim: Claim,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    /// The first less the second has one of these signs.
+    Compare(Real, Signs, Real),
+    /// The two are greatest at the same values of the variable.
+    SameMaxima(Variable, Real, Real),
+    /// The function is greatest at this index.
+    Maximises(Index, Variable, Real),
+}
+
+pub const CLASS_OF: &str = "y";
+pub const INPUT_OF: &str = "x";
+pub const COMPONENT: &str = "^";
+/// The family of the priors, and of the conditionals.
+pub const PROBABILITY: &str = "P";
+
+pub fn component(input: Index, feature: Index) -> Index {
+    Index::Apply(COMPONENT.into(), vec![input, feature.clone()], Sort::Value(feature.into()))
+}
+
+pub fn feature_of(value: &Index) -> Option<&Index> {
+    if let Sort::Value(feature) = value.sort()? { Some(feature) } else { None }
+}
+
+impl Range {
+    pub fn whole(variable: Variable) -> Self {
+        Self { variable, guard: None, stray_bound: None }
+    }
+}
+
+impl Outcome {
+    /// The class and the value that make it a prior or an entry of a conditional table.
+    pub fn role(&self, event: &Event, given: Option<&Event>) -> Option<Entry> {
+        let is_fixed = |index: &Index| {
+            !index.any(&mut |inner| {
+                [&self.input, &self.class].iter().any(|own| *inner == Index::Free((*own).clone()))
+            })
+        };
+        let class = |event: &Event| match event {
+            Event::Equal(Index::Free(own), class) if *own == self.class && is_fixed(class) => {
+                Some(class.clone())
+            }
+            _ => None,
+        };
+        let indices = match (event, given) {
+            (_, None) => vec![class(event)?],
+            (Event::Equal(own, value), Some(given))
+                if is_fixed(value)
+                    && *own
+                        == component(
+                            Index::Free(self.input.clone()),
+                            feature_of(value)?.clone(),
+                        ) =>
+            {
+                vec![feature_of(value)?.clone(), value.clone(), class(given)?]
+            }
+            _ => return None,
+        };
+        Some(Entry { family: PROBABILITY.into(), indices })
+    }
+}
+
+impl Real {
+    pub fn whole(number: i64) -> Self {
+        Self::Number(bayeswork_core::number::whole(number))
+    }
+
+    pub fn lambda() -> Self {
+        Self::Entry(Entry { family: "λ".into(), indices: Vec::new() })
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        Self::Multiply(vec![self, other])
+    }
+
+    pub fn negated(self) -> Self {
+        Self::whole(-1).times(self)
+    }
+
+    /// The unknown that it is, counting priors and conditionals as such.
+    pub fn entry(&self) -> Option<Entry> {
+        match self {
+            Self::Entry(entry) => Some(entry.clone()),
+            Self::Probability(outcome, event, given) => outcome.role(event, given.as_ref()),
+            _ => None,
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Add(items) | Self::Multiply(items) => items.iter().collect(),
+            Self::Power(base, exponent) => vec![base, exponent],
+            Self::Inverse(inner)
+            | Self::Log(inner)
+            | Self::Exp(inner)
+            | Self::Expectation(_, inner)
+            | Self::Derivative(inner, ..)
+            | Self::Integral(.., inner) => vec![inner],
+            Self::Sum(_, body) | Self::Product(_, body) | Self::Max(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn any(&self, is_it: &dyn Fn(&Self) -> bool) -> bool {
+        is_it(self) || self.children().into_iter().any(|child| child.any(is_it))
+    }
+
+    pub fn has_log(&self) -> bool {
+        self.any(&|real| matches!(real, Self::Log(_)))
+    }
+
+    pub fn has_family(&self, family: &str) -> bool {
+        self.any(&|real| matches!(real, Self::Entry(entry) if *entry.family == *family))
+    }
+}
+
+impl Statement {
+    pub fn reals(&self) -> Vec<&Real> {
+        match &self.claim {
+            Claim::Compare(left, _, right) | Claim::SameMaxima(_, left, right) => vec![left, right],
+            Claim::Maximises(.., function) => vec![function],
+        }
+    }
+}
