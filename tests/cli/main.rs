@@ -9,6 +9,7 @@ mod harness;
 mod keys;
 mod manual;
 mod properties;
+mod prove;
 mod round_trip;
 mod situations;
 mod tables;

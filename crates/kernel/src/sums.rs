@@ -71,6 +71,7 @@ impl Session<'_> {
                 else {
                     continue;
                 };
+                self.names(value);
                 let pairs = [(bound.clone(), value.clone())];
                 let renamed =
                     |variable: &Variable| match Index::Free(variable.clone()).replace(&pairs) {
@@ -188,6 +189,7 @@ impl Session<'_> {
                 && self.holds(&less, Signs::POSITIVE)
             {
                 self.dirichlet = true;
+                self.names(at);
                 let mean = less.close(own).at(at).times(&less.sum(own).inverse());
                 return self.normal(&mean.times(&integral(&less)));
             }

@@ -24,7 +24,7 @@ pub struct Variable {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Index {
-    /// A theorem that names the nth element speaks only of sizes that have one.
+    /// It may be out of range, so a rule that needs it in range makes that a hypothesis.
     Nth(u32, Sort),
     Last(Sort),
     Free(Variable),

@@ -44,14 +44,32 @@ pub(crate) struct Session<'a> {
     grounds: Grounds,
 }
 
+impl Fact {
+    /// That each second or later element which a term names is there.
+    pub fn elements_of(term: &Term) -> Vec<Self> {
+        let mut found = Vec::new();
+        term.any_index(&mut |index| {
+            if let Index::Nth(n @ 2.., sort) = index {
+                let term = Term::Size(sort.clone()).minus(&Term::whole((*n).into()));
+                let fact = Self { term, signs: Signs::NON_NEGATIVE };
+                found.extend((!found.contains(&fact)).then_some(fact));
+            }
+            false
+        });
+        found
+    }
+}
+
 impl Grounds {
+    /// An index can stand for a variable only if it is in range.
+    fn naming(self, index: &Index) -> Self {
+        let facts = Fact::elements_of(&Term::Equal(index.clone(), index.clone()));
+        self.with(&Self { hypotheses: facts.into_iter().map(Rc::new).collect(), dirichlet: false })
+    }
+
     fn with(mut self, other: &Self) -> Self {
-        let new: Vec<_> = other
-            .hypotheses
-            .iter()
-            .filter(|new| !self.hypotheses.iter().any(|old| Rc::ptr_eq(old, new)))
-            .cloned()
-            .collect();
+        let new: Vec<_> =
+            other.hypotheses.iter().filter(|new| !self.hypotheses.contains(new)).cloned().collect();
         self.hypotheses.extend(new);
         Self { dirichlet: self.dirichlet || other.dirichlet, ..self }
     }
@@ -104,6 +122,10 @@ impl<'a> Session<'a> {
         self.grounds
             .with(&Grounds { hypotheses: Vec::new(), dirichlet: self.dirichlet })
             .prove(term, signs)
+    }
+
+    pub fn names(&mut self, index: &Index) {
+        self.grounds = std::mem::take(&mut self.grounds).naming(index);
     }
 
     pub fn last_id(&self) -> u64 {
@@ -230,10 +252,12 @@ impl Theorem {
             is_closed(value)
                 && Index::Last(variable.sort.clone()).replace(&pairs).sort() == value.sort()
         };
+        let grounds =
+            values.iter().fold(self.grounds.clone(), |grounds, (_, value)| grounds.naming(value));
         values
             .iter()
             .all(fits)
-            .then(|| self.grounds.clone().prove(self.fact.term.replace(&pairs), self.fact.signs))
+            .then(|| grounds.prove(self.fact.term.replace(&pairs), self.fact.signs))
     }
 
     /// What the laws of signs say of a term.

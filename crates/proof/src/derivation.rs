@@ -78,7 +78,6 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
         checker.declare(
             if names_independence(formula) { INDEPENDENCE } else { formula.trim_matches('$') },
             &[],
-            false,
             0,
         );
     }
@@ -100,10 +99,14 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
                 unchecked += formulas;
                 checker.items.push(Item::Prose(span));
             }
-            Block::Declare { is_let, span, formulas } => {
+            Block::Declare { span, formulas } => {
                 checker.items.push(Item::Prose(span.clone()));
-                let words = if names_independence(&text[span.clone()]) { INDEPENDENCE } else { "" };
-                checker.declare(words, &formulas, is_let, checker.lines.line(span.start));
+                let line = checker.lines.line(span.start);
+                let words = if names_independence(&text[span]) { INDEPENDENCE } else { "" };
+                match formulas {
+                    Some(formulas) => checker.declare(words, &formulas, line),
+                    None => checker.unread(line, Unreadable::Qualified),
+                }
             }
             Block::Display(_, rows) => rows.iter().for_each(|row| checker.row(row)),
         }
@@ -111,32 +114,35 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
     Derivation { text, items: checker.items, unchecked }
 }
 
+/// Whether the words assert it. A sentence with any denial in it asserts nothing.
 fn names_independence(words: &str) -> bool {
-    let words = words.to_lowercase();
-    ["conditional independence", "conditionally independent", "条件独立"]
+    const DENIALS: [&str; 9] =
+        ["not", "no", "never", "cannot", "t", "without", "false", "drop", "instead"];
+    const STEMS: [&str; 9] = ["fail", "violat", "pair", "不", "非", "无", "未", "没", "两两"];
+    // Formulas are left out, lest a letter be taken for the end of "isn't".
+    let words = words.split('$').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
+    ["conditional independence", "conditionally independent", "independent given", "条件独立"]
         .iter()
         .any(|name| words.contains(name))
-        && ![" not ", " no ", "without", "不", "pair", "两两"]
-            .iter()
-            .any(|denial| words.contains(denial))
+        && !STEMS.iter().any(|stem| words.contains(stem))
+        && !words.split(|c: char| !c.is_alphabetic()).any(|word| DENIALS.contains(&word))
 }
 
 impl Checker<'_> {
-    fn declare(&mut self, source: &str, formulas: &[Formula], is_let: bool, line: usize) {
-        for (formula, is_let) in [(&Formula::new(source), false)]
-            .into_iter()
-            .chain(formulas.iter().map(|formula| (formula, is_let)))
-        {
-            match self.section.scope.declare(formula, is_let) {
+    fn declare(&mut self, source: &str, formulas: &[(Formula, bool)], line: usize) {
+        for (formula, is_let) in [&(Formula::new(source), false)].into_iter().chain(formulas) {
+            match self.section.scope.declare(formula, *is_let) {
                 Ok(statements) => self.section.assumptions.extend(
                     statements.into_iter().map(|statement| Assumption::new(statement, line, false)),
                 ),
-                Err(why) => {
-                    self.section.unread.get_or_insert(line);
-                    self.items.push(Item::Unread(line, why));
-                }
+                Err(why) => self.unread(line, why),
             }
         }
+    }
+
+    fn unread(&mut self, line: usize, why: Unreadable) {
+        self.section.unread.get_or_insert(line);
+        self.items.push(Item::Unread(line, why));
     }
 
     fn row(&mut self, row: &Row) {
@@ -149,7 +155,7 @@ impl Checker<'_> {
         let premises = if row.follows { std::mem::take(&mut self.previous) } else { Vec::new() };
         self.previous.clear();
         for (index, &(relation, at)) in relations.iter().enumerate() {
-            let relation = relation.ok_or(Unreadable::Unsupported("≈ and ∝"));
+            let relation = relation.ok_or(Unreadable::Unsupported("≈, ∝"));
             let read = relation.and_then(|relation| {
                 scope.statement(None, &nodes[index].clone()?, relation, &nodes[index + 1].clone()?)
             });

@@ -35,6 +35,11 @@ fn unreadable(lang: Lang, why: &Unreadable) -> Text {
             "Ambiguous: another factor follows the argument of log. Add brackets.",
             "有歧义：log 的真数后面还有因子，请加括号。"
         ),
+        Unreadable::Syntax(Fault::Narrowed) => say!(
+            lang,
+            "Unsupported: a condition beside a formula. Declare it first, with \"Let\" or \"Assume\".",
+            "暂不支持写在公式后面的条件，请先用“令”或“假设”声明。"
+        ),
         Unreadable::Syntax(Fault::Dots) => say!(
             lang,
             "Unreadable: the items around the dots must run from 1 to one bound.",
@@ -56,6 +61,11 @@ fn unreadable(lang: Lang, why: &Unreadable) -> Text {
             "Ill-formed: {part} is not the kind of thing that can stand there.",
             "写法有误：{part} 的类型与它所在的位置不符。",
             part = Text::code(part)
+        ),
+        Unreadable::Qualified => say!(
+            lang,
+            "Not taken: it has a condition, an alternative or a denial. Declare only what holds for all indices.",
+            "未予采用：其中带有条件、选择或否定。请只声明对所有下标都成立的内容。"
         ),
         Unreadable::Unsupported(what) => {
             say!(lang, "Unsupported: {what}.", "暂不支持：{what}。", what = *what)
@@ -81,6 +91,11 @@ fn reason(lang: Lang, reason: &Reason) -> Text {
             "It is defined only if {needed}, which was not proved.",
             "只有 {needed} 时它才有定义，而这一点未能证明。",
             needed = format!("{} {} 0", show::real(real), show::relation(*signs))
+        ),
+        Reason::OutOfRange => say!(
+            lang,
+            "It names an element that may not exist. Assume a size, such as K ≥ 2.",
+            "它用到的元素未必存在。请假设其规模，例如 K ≥ 2。"
         ),
         Reason::Vacuous => say!(
             lang,
@@ -296,6 +311,7 @@ impl Derivation<'_> {
                     json["presumptions"] = grounds.presumed().into();
                     json["axioms"] = grounds.dirichlet.then_some("dirichlet").into_iter().collect();
                     json["follows_from"] = step.follows.into();
+json["only_trivial_models"] = grounds.is_cramped.into();
                 }
                 Verdict::Refuted(_) => {
                     let story = Document { lang, title: Text::default(), blocks: step.notes(lang, false).split_off(1) };
@@ -305,6 +321,13 @@ impl Derivation<'_> {
             }
             json
         });
-        json!({ "path": path, "steps": steps.collect::<Vec<_>>(), "unchecked": self.unchecked })
+        let unread = self.items.iter().filter_map(|item| match item {
+            Item::Unread(line, why) => {
+                Some(json!({ "line": line, "reason": unreadable(lang, why).plain() }))
+            }
+            _ => None,
+        });
+        let (steps, unread): (Value, Value) = (steps.collect(), unread.collect());
+        json!({ "path": path, "steps": steps, "unread": unread, "unchecked": self.unchecked })
     }
 }

@@ -48,7 +48,9 @@ pub enum Reason {
     NoProof,
     Budget,
     /// It may hold, but this condition for being defined was not proved.
-    Undefined(Real, Signs),
+    Undefined(Box<Real>, Signs),
+    /// It names an element, such as c_2, that was not proved to be there.
+    OutOfRange,
     /// No model of the assumptions was found.
     Vacuous,
     /// A declaration on this line could not be read, so no counterexample is sure.
@@ -110,6 +112,19 @@ impl Assumption {
             .filter_map(|condition| condition.fact(&mut lowering))
             .collect();
         facts.extend(lowering.fact(&statement));
+        // To assume something of c_2 is to assume that there is one.
+        let mut named: Vec<_> =
+            facts.iter().flat_map(|fact| Fact::elements_of(&fact.term)).collect();
+        if let Claim::Compare(Real::Size(sort), Signs::ZERO, size) = &statement.claim
+            && statement.guards.is_empty()
+        {
+            let present =
+                (2..=4).position(|n| *size == Real::whole(n)).map_or(0..0, |at| 2..at as u32 + 3);
+            named.extend(present.flat_map(|n| {
+                Fact::elements_of(&Term::Symbol("".into(), vec![Index::Nth(n, sort.clone())]))
+            }));
+        }
+        facts.extend(named);
         Self {
             facts: facts.into_iter().chain(lowering.choices).map(Rc::new).collect(),
             statement,
@@ -237,17 +252,12 @@ fn prove(
     let attempt = |prover: &mut Prover| {
         let mut used = Vec::new();
         for (condition, fact) in &obligations {
-            used.push(
-                defined(prover, condition, fact)
-                    .ok_or_else(|| Reason::Undefined(condition.real.clone(), condition.signs))?,
-            );
+            used.push(defined(prover, condition, fact).ok_or_else(|| {
+                Reason::Undefined(condition.real.clone().into(), condition.signs)
+            })?);
         }
-        for (sort, n) in sides.iter().flat_map(numbered) {
-            let enough = Term::Size(sort.clone()).minus(&Term::whole(n.into()));
-            used.push(prover.prove(&enough, Signs::NON_NEGATIVE).ok_or(Reason::Undefined(
-                Real::Add(vec![Real::Size(sort), Real::whole(-i64::from(n))]),
-                Signs::NON_NEGATIVE,
-            ))?);
+        for Fact { term, signs } in sides.iter().flat_map(Fact::elements_of) {
+            used.push(prover.prove(&term, signs).ok_or(Reason::OutOfRange)?);
         }
         let theorem = match (&statement.claim, &goal) {
             (Claim::SameMaxima(variable, ..), _) => prover
@@ -287,6 +297,12 @@ fn prove(
     }
     *context.budget = context.budget.saturating_sub(spent);
     let mut used = found?;
+    for theorem in &mut used {
+        for fact in theorem.hypotheses().to_vec().iter().filter(|fact| !is_allowed(fact)) {
+            *theorem =
+                theorem.discharge(&prover.prove(&fact.term, fact.signs).ok_or(Reason::OutOfRange)?);
+        }
+    }
     let hypotheses: Vec<_> = used.iter().flat_map(Theorem::hypotheses).cloned().collect();
     if !hypotheses.iter().all(is_allowed) {
         return Err(Reason::Internal);
@@ -339,18 +355,4 @@ fn defined(prover: &mut Prover, condition: &Condition, fact: &Fact) -> Option<Th
         let own = prover.normal(&fact.term)?.0;
         Some(exactly(prover, Signs::NON_NEGATIVE)?.plus(&excuse).plus(&own))
     })
-}
-
-/// The sorts of which a term names a second or later element.
-fn numbered(term: &Term) -> Vec<(Sort, u32)> {
-    let mut found = Vec::new();
-    term.any_index(&mut |index| {
-        if let Index::Nth(n @ 2.., sort) = index
-            && !found.contains(&(sort.clone(), *n))
-        {
-            found.push((sort.clone(), *n));
-        }
-        false
-    });
-    found
 }

@@ -1,7 +1,9 @@
 //! The headings, declarations and displays of a derivation.
 
 use super::node::{Fault, Node, Relation};
+use super::notes;
 use super::parser::{Parser, relation_of};
+use super::prose::{self, Role};
 use crate::Span;
 use crate::lexer::{Flavour, lex};
 use crate::token::{Kind, Token, span_of};
@@ -26,11 +28,11 @@ pub enum Block {
     Heading(usize, Span),
     /// A line of prose, and how many inline formulas in it go unchecked.
     Prose(Span, usize),
-    /// A `Let` line, or else an `Assume` line, with its inline formulas.
+    /// A `Let` or `Assume` line: its formulas, each with whether it comes after `Let`.
+    /// There are none to give if its words or notes qualify them.
     Declare {
-        is_let: bool,
         span: Span,
-        formulas: Vec<Formula>,
+        formulas: Option<Vec<(Formula, bool)>>,
     },
     Display(Span, Vec<Row>),
 }
@@ -56,7 +58,9 @@ impl Formula {
     }
 
     pub fn parse(&self, is_function: &dyn Fn(&str) -> bool) -> Result<Node, Fault> {
-        if self.0.len() > MAX_TOKENS {
+        if notes::is_narrowed(&self.0) {
+            Err(Fault::Narrowed)
+        } else if self.0.len() > MAX_TOKENS {
             Err(Fault::TooLarge)
         } else {
             Parser::whole(&self.0, is_function)
@@ -121,12 +125,7 @@ impl Formula {
 
     /// Without closing punctuation, an equation number, or a note such as `∀k`.
     fn trimmed(mut self) -> Self {
-        self.0.truncate(
-            self.outer(|token| token.is('∀'))
-                .into_iter()
-                .find(|&place| place > 0)
-                .unwrap_or(usize::MAX),
-        );
+        self.0 = notes::without_note(self.0);
         loop {
             match &self.0[..] {
                 [.., last]
@@ -151,16 +150,38 @@ impl Formula {
 
 /// The tokens of a piece of math, one letter to a token. In a `calc` fence, `N_jlk` needs no braces.
 fn tokens(text: &str, span: Span, is_calc: bool) -> Vec<Token> {
-    // A prime must not be taken for a quotation mark.
-    let source = format!("$${}", text[span.clone()].replace('\'', "\u{1}"));
+    // A prime is no quotation mark, and the comma of (0,1) no decimal point.
+    let masked = text[span.clone()].char_indices().map(|(at, c)| match c {
+        '\'' => '\u{1}',
+        ',' if text[..span.start + at].ends_with(|c: char| c.is_ascii_digit()) => '\u{3}',
+        _ => c,
+    });
+    let lexed = lex(&format!("$${}", masked.collect::<String>()), Flavour::Latex);
     let mut tokens: Vec<Token> = Vec::new();
-    for token in lex(&source, Flavour::Latex) {
+    let joins = |token: &Token| {
+        relation_of(token).is_some()
+            || token.is_any("+-×⇒⇔≈∝")
+            || matches!(token.kind, Kind::Row | Kind::Newline)
+    };
+    for (at, token) in lexed.iter().cloned().enumerate() {
         let start = token.span.start.saturating_sub(2) + span.start;
         let token = Token { span: start..token.span.end.saturating_sub(2) + span.start, ..token };
         let with = |kind| Token { kind, ..token.clone() };
         match &token.kind {
             Kind::Sign('\u{1}') => tokens.push(with(Kind::Sign('′'))),
-            Kind::Cell => {}
+            Kind::Sign('\u{3}') => tokens.push(with(Kind::Sign(','))),
+            // An & between two operands parts two columns of equations.
+            Kind::Cell => {
+                let before = tokens.iter().rfind(|token| token.kind != Kind::Newline);
+                let after = lexed[at..]
+                    .iter()
+                    .find(|token| !matches!(token.kind, Kind::Cell | Kind::Newline));
+                if [before, after].iter().all(|side| side.is_some_and(|token| !joins(token)))
+                    && !is_calc
+                {
+                    tokens.push(with(Kind::Sign(',')));
+                }
+            }
             Kind::Word(word) if word.is_ascii() && word.len() > 1 => {
                 let is_script = is_calc && tokens.last().is_some_and(|last| last.is('_'));
                 tokens.extend(is_script.then(|| with(Kind::Open)));
@@ -179,6 +200,23 @@ fn tokens(text: &str, span: Span, is_calc: bool) -> Vec<Token> {
         }
     }
     tokens
+}
+
+fn paragraph(text: &str, span: Span) -> Block {
+    let spans = inline(&text[span.clone()], span.start);
+    if !prose::declares(&text[span.clone()]) {
+        return Block::Prose(span, spans.len());
+    }
+    let formulas = prose::roles(text, span.clone(), &spans).map(|roles| {
+        let declared = spans.into_iter().zip(roles).filter(|(_, role)| *role != Role::Remark);
+        declared
+            .map(|(span, role)| (Formula(tokens(text, span, false)).trimmed(), role == Role::Let))
+            .collect::<Vec<_>>()
+    });
+    // A note in one formula may be meant for any on the line.
+    let formulas =
+        formulas.filter(|all| !all.iter().any(|(formula, _)| notes::is_narrowed(&formula.0)));
+    Block::Declare { span, formulas }
 }
 
 fn rows(text: &str, span: Span, is_calc: bool) -> Vec<Row> {
@@ -205,7 +243,14 @@ fn rows(text: &str, span: Span, is_calc: bool) -> Vec<Row> {
             None => rows.push(line),
         }
     }
-    let rows = rows.into_iter().flat_map(|row| Formula(row).split("⇒⇔").into_iter().enumerate());
+    let rows = rows.into_iter().map(|row| {
+        if notes::is_narrowed(&row) || notes::ends_in_condition(&row) {
+            notes::narrowed(row)
+        } else {
+            row
+        }
+    });
+    let rows = rows.flat_map(|row| Formula(row).split("⇒⇔").into_iter().enumerate());
     let rows = rows.flat_map(|(index, formula)| {
         formula.split(",;").into_iter().map(move |formula| Row { follows: index > 0, formula })
     });
@@ -261,26 +306,23 @@ pub fn blocks(text: &str) -> Vec<Block> {
             if let Some((start, ..)) = display {
                 (end, next) = (start, start);
             }
-            let words = bare.trim_start_matches(['-', '*', '>', ' ', '_']).to_lowercase();
-            let starts = |keywords: &[&str]| {
-                keywords.iter().any(|keyword| {
-                    words
-                        .strip_prefix(keyword)
-                        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
-                })
-            };
-            let spans = inline(&text[at..end], at);
-            blocks.push(match (starts(&["let", "令", "设"]), starts(&["assume", "假设"])) {
-                (false, false) => Block::Prose(at..end, spans.len()),
-                (is_let, _) => Block::Declare {
-                    is_let,
-                    span: at..end,
-                    formulas: spans
-                        .into_iter()
-                        .map(|span| Formula(tokens(text, span, false)).trimmed())
-                        .collect(),
+            let underline =
+                text.get(next..).and_then(|rest| rest.lines().next()).unwrap_or_default().trim();
+            let is_ruled =
+                |rule: &u8| underline.len() > 2 && underline.bytes().all(|byte| byte == *rule);
+            blocks.push(
+                match b"=-"
+                    .iter()
+                    .position(is_ruled)
+                    .filter(|_| !bare.is_empty() && !prose::declares(bare))
+                {
+                    Some(level) => {
+                        next = skip_to(next, "\n").1;
+                        Block::Heading(level + 1, at..end)
+                    }
+                    None => paragraph(text, at..end),
                 },
-            });
+            );
         }
         at = next;
     }

@@ -2,7 +2,9 @@
 
 mod blocks;
 mod node;
+mod notes;
 mod parser;
+mod prose;
 
 pub use blocks::{Block, Formula, Row, blocks};
 pub use node::{Big, Fault, Node, Range, Relation, Symbol};

@@ -68,7 +68,7 @@ impl Scope {
                     for name in waiting.drain(..) {
                         let (node, relation) = (
                             self.parse(&name)?,
-                            relations[0].0.ok_or(Unreadable::Unsupported("≈ and ∝"))?,
+                            relations[0].0.ok_or(Unreadable::Unsupported("≈, ∝"))?,
                         );
                         if is_let {
                             self.unknown(&node);
@@ -94,11 +94,16 @@ impl Scope {
 
     fn assumptions(&self, formula: &Formula, guard: Option<&Node>) -> Read<Vec<Statement>> {
         let (sides, relations) = formula.chain();
+        // Read for all k, `k = 1` would leave only one class.
+        let is_index = |node: Node| node.bare().is_some() && self.reader().is_index(&node);
+        if guard.is_none() && !relations.is_empty() && self.parse(&sides[0]).is_ok_and(is_index) {
+            return Err(Unreadable::Qualified);
+        }
         let statements = sides.windows(2).zip(relations).map(|(pair, (relation, _))| {
             self.statement(
                 guard,
                 &self.parse(&pair[0])?,
-                relation.ok_or(Unreadable::Unsupported("≈ and ∝"))?,
+                relation.ok_or(Unreadable::Unsupported("≈, ∝"))?,
                 &self.parse(&pair[1])?,
             )
         });
@@ -149,6 +154,9 @@ impl Scope {
                 ])
             }
             _ if self.parse(set)?.bare() == Some("R") => {
+                if let Node::Symbol(Symbol { name, below, .. }) = node {
+                    Rc::make_mut(&mut self.names).remove(&(name.clone(), below.len()));
+                }
                 self.unknown(node);
                 Ok(Vec::new())
             }
@@ -197,6 +205,10 @@ impl Scope {
         let (Some(letters), false) = (letters, reader.is_size(head) || symbol.name == "λ") else {
             return Ok(false);
         };
+        // What is said of part of a range does not define the rest.
+        if letters.iter().any(|letter| matches!(self.ranges.get(*letter), Some(Node::Add(_)))) {
+            return Ok(false);
+        }
         let is_parameter = |name: &str| {
             arguments.iter().any(|argument| argument.bare() == Some(name))
                 && name.starts_with(['f', 'g', 'h'])

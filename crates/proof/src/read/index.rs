@@ -170,7 +170,9 @@ impl Reader<'_> {
             ),
             ("x", [feature], _)
                 if above.is_none()
-                    && (feature.bare() == Some("j") || matches!(wanted, Some(Sort::Value(_)))) =>
+                    && (feature.bare() == Some("j")
+                        || wanted.is_none() && self.is_feature(feature)
+                        || matches!(wanted, Some(Sort::Value(_)))) =>
             {
                 above = Some(feature);
                 self.letter("x", Some(&Sort::Input))?
@@ -270,6 +272,15 @@ impl Reader<'_> {
                     _ => ill_formed(node),
                 }
             }
+        }
+    }
+
+    /// Whether it is a letter that runs over the features, as i does in ∏_{i=1}^n P(x_i|y).
+    fn is_feature(&self, node: &Node) -> bool {
+        match node.bare().and_then(|letter| self.binding(letter)) {
+            Some(Binding::Pending(sort)) => *sort == Some(Sort::Feature),
+            Some(Binding::Index(index)) => index.sort() == Some(&Sort::Feature),
+            _ => false,
         }
     }
 

@@ -24,6 +24,8 @@ pub enum Unreadable {
     /// Things of different kinds are compared, or an index is used for two kinds of thing.
     IllFormed(String),
     Unsupported(&'static str),
+    /// A declaration that holds only sometimes, or for some indices.
+    Qualified,
 }
 
 type Read<T> = Result<T, Unreadable>;
@@ -74,7 +76,7 @@ enum Binding {
     /// A bound letter takes its sort from its first use, or else from its bound.
     Pending(Option<Sort>),
     Index(Index),
-    Real(Real),
+    Real(Box<Real>),
     /// A parameter that stands for a family or a classifier.
     Alias(String, Rc<Names>),
 }

@@ -110,7 +110,7 @@ impl Reader<'_> {
             &*symbol.name,
             &symbol.below[..],
         ) {
-            (_, Some(Binding::Real(value)), _, []) => Ok(value.clone()),
+            (_, Some(Binding::Real(value)), _, []) => Ok((**value).clone()),
             (Some(Name::Family(family, slots)), ..) if arguments.is_empty() => {
                 // The point on a simplex has the simplex's own sort.
                 let indices = match self.binding(&family).cloned() {
@@ -208,7 +208,7 @@ impl Reader<'_> {
                     let sort = self.sort_of(super::index::usual_slot(&own.name), None)?;
                     (own.name.clone(), Binding::Index(self.index(argument, Some(&sort))?))
                 }
-                _ => (own.name.clone(), Binding::Real(self.real(argument)?)),
+                _ => (own.name.clone(), Binding::Real(self.real(argument)?.into())),
             });
         }
         let (names, depth) =

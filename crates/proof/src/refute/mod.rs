@@ -15,12 +15,15 @@ use evaluate::{Stop, maximisers};
 pub use model::Model;
 pub use value::Value;
 
+/// The element that each variable stands for.
+type Instance = Vec<(Variable, usize)>;
+
 const FEATURES: [&[usize]; 8] = [&[1], &[2], &[1, 1], &[3], &[2, 1], &[2, 2], &[2, 3], &[2, 2, 2]];
 
 #[derive(Clone)]
 pub struct Counterexample {
     pub model: Model,
-    pub at: Vec<(Variable, usize)>,
+    pub at: Instance,
     pub failure: Failure,
 }
 
@@ -29,7 +32,7 @@ pub enum Failure {
     Sides(Value, Value),
     /// The elements that each side picks.
     Sets(Vec<usize>, Vec<usize>),
-    Undefined(Real),
+    Undefined(Box<Real>),
 }
 
 #[derive(Default)]
@@ -45,7 +48,7 @@ fn failure<'a>(
     evaluator: &mut Evaluator<'a>,
     statement: &'a Statement,
     variables: &[Variable],
-) -> Result<Option<(Vec<(Variable, usize)>, Failure)>, Stop> {
+) -> Result<Option<(Instance, Failure)>, Stop> {
     if let [variable, rest @ ..] = variables {
         let mut undefined = None;
         for at in 0..evaluator.size(&variable.sort)? {
@@ -84,7 +87,7 @@ fn failure<'a>(
         })
     };
     let found = match judge() {
-        Err(Stop::Undefined(part)) => Some(Failure::Undefined(*part)),
+        Err(Stop::Undefined(part)) => Some(Failure::Undefined(part)),
         other => other?,
     };
     Ok(found.map(|failure| (evaluator.bound.clone(), failure)))

@@ -11,6 +11,9 @@ use bayeswork_core::number::whole;
 use bayeswork_core::{Estimate, Rational};
 use bayeswork_kernel::Sort;
 
+/// A family, and the subscripts of one of its entries.
+type Place = (Rc<str>, Vec<usize>);
+
 /// Elements are numbered from 0. An input is a number with one digit for each feature.
 #[derive(Clone)]
 pub struct Model {
@@ -23,7 +26,7 @@ pub struct Model {
     /// Whole-number weights, by input and then by class.
     pub joint: Vec<Vec<u64>>,
     /// The entries and the classifiers' values that have been asked for.
-    pub entries: RefCell<BTreeMap<(Rc<str>, Vec<usize>), Rational>>,
+    pub entries: RefCell<BTreeMap<Place, Rational>>,
     pub decisions: RefCell<BTreeMap<(Rc<str>, usize), usize>>,
     seed: u64,
 }
@@ -126,7 +129,7 @@ impl Model {
                 features().map(|(j, l)| row(j, self.sizes[j], l)).product::<u64>()
                     * row(100 + input, self.classes, class)
             }
-            4 => u64::from((features().map(|(_, l)| l).sum::<usize>() + class) % 2 == 0),
+            4 => u64::from((features().map(|(_, l)| l).sum::<usize>() + class).is_multiple_of(2)),
             // The data's own frequencies, smoothed or not, with the features independent.
             5 => {
                 let added = if self.lambda.is_integer() && self.roll("smoothed", 2) == 0 {

@@ -11,7 +11,7 @@ mod moves;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use bayeswork_kernel::{Index, Lemmas, Polynomial, Signs, Term, Theorem, Variable};
+use bayeswork_kernel::{Lemmas, Polynomial, Signs, Term, Theorem};
 
 /// Goals looked at for a step, for a side condition, and for a side condition of that.
 const GOALS: [usize; 3] = [120, 10, 1];
@@ -23,7 +23,7 @@ pub struct Prover {
     normals: HashMap<Term, Option<(Theorem, Polynomial)>>,
     /// Each side condition's proof, or else how deep the search was when it failed.
     lemmas: HashMap<(Term, Signs), Result<Theorem, usize>>,
-    matches: HashMap<(usize, Term), Vec<Vec<(Variable, Index)>>>,
+    matches: HashMap<(usize, Term), Vec<facts::Values>>,
     depth: usize,
     pub fuel: usize,
 }

@@ -151,3 +151,14 @@ fn maxima_survive_only_a_positive_constant_factor_and_a_constant_term() {
     assert!(SameMaxima::log(&k, 1, &assume(&g, Signs::NON_NEGATIVE)).is_none());
     assert!(same.clone().then(same).is_none());
 }
+
+#[test]
+fn a_second_class_is_not_taken_for_granted() {
+    let (k, second) = (class(1), Index::Nth(2, Sort::Class));
+    let instance = Theorem::square(&entry(&k)).instantiate(&[(k, second)]).unwrap();
+    let (collapsed, _) = Theorem::normalise(&term(r"\sum_k I(c_k = c_2)"), &mut prover()).unwrap();
+    let enough = Fact { term: term("K").minus(&Term::whole(2)), signs: Signs::NON_NEGATIVE };
+    for theorem in [instance, collapsed] {
+        assert_eq!(theorem.hypotheses(), [enough.clone().into()]);
+    }
+}

@@ -1,0 +1,79 @@
+//! What the words on a line make of its inline formulas.
+
+use crate::Span;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Let,
+    Assume,
+    /// A consequence or a goal, which grants nothing.
+    Remark,
+}
+
+#[rustfmt::skip]
+const KEYWORDS: [(Role, &[&str]); 3] = [
+    (Role::Remark, &["let us", "let's", "then", "hence", "therefore", "thus", "show", "prove", "设想", "则", "那么", "于是", "所以", "因此", "要证", "求证", "证明"]),
+    (Role::Assume, &["assume", "suppose", "let us assume", "let's assume", "假设", "假定"]),
+    (Role::Let, &["let", "令", "设"]),
+];
+
+/// Words with which a formula is not simply granted for all indices. `$` stands for a formula.
+#[rustfmt::skip]
+const HEDGES: [&str; 26] = [
+    "$ or $", "$ or that $", "$ for some", "there exist", "$ whenever $", "$ if $", "$ when $", " unless ", " except ", " but the ", " whether ",
+    "not the case", "not need $", "$ does not hold", "$ is false", "$ fails", " particular input",
+    "$或$", "$或者$", "$不成立", "存在$", "某个$", "某一$", "除了", "如果$", "当$",
+];
+
+/// The keyword that the text starts with, and its length.
+fn keyword(text: &str) -> Option<(Role, usize)> {
+    let all =
+        KEYWORDS.iter().flat_map(|(role, words)| words.iter().map(move |word| (*role, *word)));
+    let fits = |word: &str| {
+        let rest = text.strip_prefix(word);
+        rest.is_some_and(|rest| {
+            !word.is_ascii() || !rest.starts_with(|c: char| c.is_ascii_alphabetic())
+        })
+    };
+    all.filter(|(_, word)| fits(word))
+        .map(|(role, word)| (role, word.len()))
+        .max_by_key(|found| found.1)
+}
+
+/// Whether a line opens with a word that declares.
+pub fn declares(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*> _.()\t".contains(c));
+    let line = ["now, ", "now ", "we ", "also "]
+        .iter()
+        .fold(line, |line, lead| line.strip_prefix(lead).unwrap_or(line));
+    keyword(line).is_some_and(|(role, _)| role != Role::Remark)
+}
+
+/// Each formula takes its role from the last keyword before it. `None` if the words hedge.
+pub fn roles(text: &str, line: Span, formulas: &[Span]) -> Option<Vec<Role>> {
+    let starts = [line.start].into_iter().chain(formulas.iter().map(|formula| formula.end));
+    let ends = formulas.iter().map(|formula| formula.start).chain([line.end]);
+    let (mut role, mut roles, mut granted) = (Role::Remark, Vec::new(), String::new());
+    for (start, end) in starts.zip(ends) {
+        let piece = text.get(start..end).unwrap_or_default().to_lowercase();
+        let piece = piece.replace(['$', ',', '，'], "").replace(r"\(", "").replace(r"\)", "");
+        let (mut skip, mut in_word) = (0, false);
+        for (at, c) in piece.char_indices() {
+            if let Some((new, length)) =
+                keyword(&piece[at..]).filter(|_| at >= skip && !(in_word && c.is_ascii()))
+            {
+                (role, skip) = (new, at + length);
+            }
+            in_word = c.is_ascii_alphabetic();
+            granted.extend((role != Role::Remark).then_some(c));
+        }
+        granted.extend((role != Role::Remark && roles.len() < formulas.len()).then_some('$'));
+        roles.push(role);
+    }
+    let unspaced = granted.replace(' ', "");
+    let hedges = HEDGES
+        .iter()
+        .any(|hedge| if hedge.is_ascii() { &granted } else { &unspaced }.contains(hedge));
+    (!hedges || formulas.is_empty()).then_some(roles)
+}
