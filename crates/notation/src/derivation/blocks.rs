@@ -10,6 +10,10 @@ use crate::token::{Kind, Token, span_of};
 
 /// The most tokens in one formula.
 const MAX_TOKENS: usize = 5000;
+/// Stand-ins for signs that the lexer, which is made for numeric working, would read otherwise.
+const PRIME: char = '\u{1}';
+const COMMA: char = '\u{3}';
+const COLUMN: char = '\u{4}';
 #[rustfmt::skip]
 const WORDS: [&str; 12] = ["argmax", "argmin", "arg", "max", "min", "log", "ln", "exp", "Pr", "const", "and", "for"];
 const DISPLAYS: [(&str, &str); 9] = [
@@ -152,8 +156,9 @@ impl Formula {
 fn tokens(text: &str, span: Span, is_calc: bool) -> Vec<Token> {
     // A prime is no quotation mark, and the comma of (0,1) no decimal point.
     let masked = text[span.clone()].char_indices().map(|(at, c)| match c {
-        '\'' => '\u{1}',
-        ',' if text[..span.start + at].ends_with(|c: char| c.is_ascii_digit()) => '\u{3}',
+        '\'' => PRIME,
+        '&' => COLUMN,
+        ',' if text[..span.start + at].ends_with(|c: char| c.is_ascii_digit()) => COMMA,
         _ => c,
     });
     let lexed = lex(&format!("$${}", masked.collect::<String>()), Flavour::Latex);
@@ -168,16 +173,24 @@ fn tokens(text: &str, span: Span, is_calc: bool) -> Vec<Token> {
         let token = Token { span: start..token.span.end.saturating_sub(2) + span.start, ..token };
         let with = |kind| Token { kind, ..token.clone() };
         match &token.kind {
-            Kind::Sign('\u{1}') => tokens.push(with(Kind::Sign('′'))),
-            Kind::Sign('\u{3}') => tokens.push(with(Kind::Sign(','))),
-            // An & between two operands parts two columns of equations.
-            Kind::Cell => {
-                let before = tokens.iter().rfind(|token| token.kind != Kind::Newline);
-                let after = lexed[at..]
-                    .iter()
-                    .find(|token| !matches!(token.kind, Kind::Cell | Kind::Newline));
-                if [before, after].iter().all(|side| side.is_some_and(|token| !joins(token)))
-                    && !is_calc
+            Kind::Sign(PRIME) => tokens.push(with(Kind::Sign('′'))),
+            Kind::Sign(COMMA) => tokens.push(with(Kind::Sign(','))),
+            // Between operands, && or an & with another aligned relation after it starts a column.
+            Kind::Sign(COLUMN) => {
+                let row = lexed[at + 1..]
+                    .split(|token| token.kind == Kind::Row)
+                    .next()
+                    .unwrap_or_default();
+                let row = &row[..row.len().min(200)];
+                let is_column = row.first().is_some_and(|next| next.is(COLUMN))
+                    || row
+                        .windows(2)
+                        .any(|pair| pair[0].is(COLUMN) && relation_of(&pair[1]).is_some());
+                let after = row.iter().find(|token| !token.is(COLUMN));
+                if is_column
+                    && [tokens.last(), after]
+                        .iter()
+                        .all(|side| side.is_some_and(|token| !joins(token)))
                 {
                     tokens.push(with(Kind::Sign(',')));
                 }

@@ -75,7 +75,16 @@ impl Model {
                 if spread && i < classes { i } else { model.roll(("y", i), classes) },
             )
         };
-        model.samples = (0..samples).map(sample).collect();
+        // Each class with each value in turn, since few samples seldom make every count positive.
+        let balanced = |i: usize| {
+            (
+                sizes.iter().rev().fold(0, |input, size| input * size + i / classes % size),
+                i % classes,
+            )
+        };
+        let is_balanced = model.roll("balanced", 3) == 0;
+        model.samples =
+            (0..samples).map(|i| if is_balanced { balanced(i) } else { sample(i) }).collect();
         model.lambda = [(1, 1), (1, 1), (2, 1), (2, 1), (0, 1), (3, 1), (1, 2)]
             .map(|(a, b)| whole(a) / whole(b))[model.roll("λ", 7)]
         .clone();
