@@ -68,7 +68,7 @@ fn a_denial_of_independence_does_not_assume_it() {
         "Assume they aren't conditionally independent.",
         "假设没有条件独立性。",
     ] {
-        assert_eq!(verdicts(&format!("{denial}\n{FACTORISES}")), "r", "{denial}");
+        assert_eq!(verdicts(&format!("{denial}\n{FACTORISES}")), "n", "{denial}");
     }
     assert_ne!(report(FACTORISES, "--assume 'no conditional independence'").0, 0);
 }
@@ -185,4 +185,22 @@ fn ordinary_layouts_raise_no_false_alarm() {
         verdicts(&format!("Assume the features are independent given the class.\n{factorises}")),
         "p"
     );
+}
+
+#[test]
+fn what_has_two_readings_is_not_refuted() {
+    for step in [
+        r"\prod_k 2 \lambda = (2\lambda)^K",
+        r"\log(N)^2 = (\log N)^2",
+        r"1\frac{1}{2} = \frac{3}{2}",
+    ] {
+        assert_eq!(verdicts(&format!("$$ {step} $$")), "n", "{step}");
+    }
+    assert_eq!(verdicts("Assume that every class occurs.\n$$ N_k > 0 $$"), "n");
+    assert_eq!(verdicts("$$ 1,000 = 10^3 $$"), "p");
+}
+
+#[test]
+fn dividing_by_a_probability_does_not_prove_it_positive() {
+    assert_eq!(verdicts(r"$$ \frac{P(Y=c_k)}{P(Y=c_k)} = 1 \Rightarrow P(Y=c_k) > 0 $$"), "pn");
 }

@@ -1,7 +1,7 @@
 //! Goes through a file: declarations last until their section ends, and only proved steps are reused.
 
 use bayeswork_kernel::Theorem;
-use bayeswork_notation::derivation::{Block, Formula, Row, blocks};
+use bayeswork_notation::derivation::{Block, Formula, Row, assumes, blocks};
 use bayeswork_notation::{Lines, Span};
 
 use crate::read::{Scope, Unreadable};
@@ -102,8 +102,13 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
             Block::Declare { span, formulas } => {
                 checker.items.push(Item::Prose(span.clone()));
                 let line = checker.lines.line(span.start);
-                let words = if names_independence(&text[span]) { INDEPENDENCE } else { "" };
+                let words = if names_independence(&text[span.clone()]) { INDEPENDENCE } else { "" };
                 match formulas {
+                    Some(formulas)
+                        if formulas.is_empty() && words.is_empty() && assumes(&text[span]) =>
+                    {
+                        checker.unread(line, Unreadable::OnlyWords)
+                    }
                     Some(formulas) => checker.declare(words, &formulas, line),
                     None => checker.unread(line, Unreadable::Qualified),
                 }
@@ -121,9 +126,15 @@ fn names_independence(words: &str) -> bool {
     const STEMS: [&str; 9] = ["fail", "violat", "pair", "不", "非", "无", "未", "没", "两两"];
     // Formulas are left out, lest a letter be taken for the end of "isn't".
     let words = words.split('$').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
-    ["conditional independence", "conditionally independent", "independent given", "条件独立"]
-        .iter()
-        .any(|name| words.contains(name))
+    [
+        "conditional independence",
+        "conditionally independent",
+        "independent given",
+        "类别时相互独立",
+        "条件独立",
+    ]
+    .iter()
+    .any(|name| words.contains(name))
         && !STEMS.iter().any(|stem| words.contains(stem))
         && !words.split(|c: char| !c.is_alphabetic()).any(|word| DENIALS.contains(&word))
 }

@@ -40,6 +40,11 @@ fn unreadable(lang: Lang, why: &Unreadable) -> Text {
             "Unsupported: a condition beside a formula. Declare it first, with \"Let\" or \"Assume\".",
             "暂不支持写在公式后面的条件，请先用“令”或“假设”声明。"
         ),
+        Unreadable::Syntax(Fault::Ambiguous) => say!(
+            lang,
+            "Ambiguous: it can be grouped in two ways. Add brackets.",
+            "有歧义：可以有两种结合方式，请加括号。"
+        ),
         Unreadable::Syntax(Fault::Dots) => say!(
             lang,
             "Unreadable: the items around the dots must run from 1 to one bound.",
@@ -61,6 +66,11 @@ fn unreadable(lang: Lang, why: &Unreadable) -> Text {
             "Ill-formed: {part} is not the kind of thing that can stand there.",
             "写法有误：{part} 的类型与它所在的位置不符。",
             part = Text::code(part)
+        ),
+        Unreadable::OnlyWords => say!(
+            lang,
+            "Not taken: write the assumption as a formula, on the same line.",
+            "未予采用：请在同一行用公式写出假设。"
         ),
         Unreadable::Qualified => say!(
             lang,

@@ -23,6 +23,8 @@ pub struct Assumption {
     pub is_premise: bool,
     /// What it says, and that it is defined.
     facts: Vec<Rc<Fact>>,
+    /// What it says, alone.
+    claim: Option<Fact>,
 }
 
 #[derive(Clone)]
@@ -111,7 +113,8 @@ impl Assumption {
             .filter(|condition| is_sure(condition))
             .filter_map(|condition| condition.fact(&mut lowering))
             .collect();
-        facts.extend(lowering.fact(&statement));
+        let claim = lowering.fact(&statement);
+        facts.extend(claim.clone());
         // To assume something of c_2 is to assume that there is one.
         let mut named: Vec<_> =
             facts.iter().flat_map(|fact| Fact::elements_of(&fact.term)).collect();
@@ -127,6 +130,7 @@ impl Assumption {
         facts.extend(named);
         Self {
             facts: facts.into_iter().chain(lowering.choices).map(Rc::new).collect(),
+            claim,
             statement,
             line,
             is_premise,
@@ -315,6 +319,16 @@ fn prove(
             && matches!(assumption.statement.claim, Claim::Compare(Real::Size(Sort::Class), ..))
     };
     let assumptions: Vec<_> = context.assumptions.iter().filter(is_used).cloned().collect();
+    // That the row before divides by a probability does not prove that it is positive.
+    let is_only_defined = |assumption: &Assumption| {
+        assumption.is_premise
+            && !hypotheses.iter().any(|fact| assumption.claim.as_ref() == Some(fact))
+    };
+    if matches!(statement.claim, Claim::Compare(_, signs, _) if !Signs::ZERO.within(signs))
+        && assumptions.iter().any(is_only_defined)
+    {
+        return Err(Reason::NoProof);
+    }
     let inherited = assumptions
         .iter()
         .flat_map(|assumption| self::conditions(&assumption.statement))

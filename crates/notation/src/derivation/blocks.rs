@@ -158,7 +158,11 @@ fn tokens(text: &str, span: Span, is_calc: bool) -> Vec<Token> {
     let masked = text[span.clone()].char_indices().map(|(at, c)| match c {
         '\'' => PRIME,
         '&' => COLUMN,
-        ',' if text[..span.start + at].ends_with(|c: char| c.is_ascii_digit()) => COMMA,
+        ',' if text[..span.start + at].ends_with(|c: char| c.is_ascii_digit())
+            && text[span.start + at + 1..].bytes().take_while(u8::is_ascii_digit).count() != 3 =>
+        {
+            COMMA
+        }
         _ => c,
     });
     let lexed = lex(&format!("$${}", masked.collect::<String>()), Flavour::Latex);

@@ -8,3 +8,4 @@ mod prose;
 
 pub use blocks::{Block, Formula, Row, blocks};
 pub use node::{Big, Fault, Node, Range, Relation, Symbol};
+pub use prose::assumes;

@@ -72,6 +72,7 @@ pub enum Fault {
     Unexpected(String),
     /// Another factor follows an unbracketed argument of log.
     AmbiguousLog,
+    Ambiguous,
     /// A note beside it narrows the range of an index.
     Narrowed,
     /// The items around dots do not run from 1 to one bound.

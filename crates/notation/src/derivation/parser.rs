@@ -153,6 +153,10 @@ impl<'a> Parser<'a> {
             let last = factors
                 .iter()
                 .rposition(|factor| ranges.iter().any(|range| factor.mentions(&range.index)));
+            // ∏ 2λ may or may not raise λ too.
+            if last.is_none() && factors.len() > 1 && kind == Big::Product {
+                return Err(Fault::Ambiguous);
+            }
             let beyond = factors.split_off(last.unwrap_or(0) + 1);
             let big =
                 ranges.into_iter().rev().fold(single(factors, Node::Multiply), |body, range| {
@@ -170,6 +174,12 @@ impl<'a> Parser<'a> {
                 && (self.starts_factor() || self.peek().is_some_and(|token| token.is('/')))
             {
                 return Err(Fault::AmbiguousLog);
+            }
+            // log(x)^2 may square x or its logarithm.
+            if is_bracketed
+                && matches!(&*argument, Node::Power(_, exponent) if matches!(**exponent, Node::Number(_)))
+            {
+                return Err(Fault::Ambiguous);
             }
             Node::Log(argument)
         } else if self.eat("∫") {
@@ -342,6 +352,13 @@ impl<'a> Parser<'a> {
             && self.tokens.get(self.at + 1).is_some_and(|next| next.is_any("[{"));
         if let (Kind::Number(text), false) = (&token.kind, is_indicator) {
             self.at += 1;
+            // 1½ may be a sum or a product.
+            let next = self.tokens[self.at..].iter().filter(|token| token.nesting() == 0);
+            if self.peek().is_some_and(|token| token.is_command("frac"))
+                && next.skip(1).take(2).all(|token| matches!(token.kind, Kind::Number(_)))
+            {
+                return Err(Fault::Ambiguous);
+            }
             return Decimal::parse(text)
                 .map(|number| Node::Number(number.value()))
                 .map_err(|_| Fault::TooLarge);

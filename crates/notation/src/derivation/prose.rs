@@ -40,14 +40,21 @@ fn keyword(text: &str) -> Option<(Role, usize)> {
         .max_by_key(|found| found.1)
 }
 
-/// Whether a line opens with a word that declares.
 pub fn declares(line: &str) -> bool {
+    opening(line).is_some_and(|role| role != Role::Remark)
+}
+
+pub fn assumes(line: &str) -> bool {
+    opening(line) == Some(Role::Assume)
+}
+
+fn opening(line: &str) -> Option<Role> {
     let line = line.to_lowercase();
     let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || "-*> _.()\t".contains(c));
     let line = ["now, ", "now ", "we ", "also "]
         .iter()
         .fold(line, |line, lead| line.strip_prefix(lead).unwrap_or(line));
-    keyword(line).is_some_and(|(role, _)| role != Role::Remark)
+    keyword(line).map(|(role, _)| role)
 }
 
 /// Each formula takes its role from the last keyword before it. `None` if the words hedge.

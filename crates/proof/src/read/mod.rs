@@ -26,6 +26,7 @@ pub enum Unreadable {
     Unsupported(&'static str),
     /// A declaration that holds only sometimes, or for some indices.
     Qualified,
+    OnlyWords,
 }
 
 type Read<T> = Result<T, Unreadable>;
