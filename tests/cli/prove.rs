@@ -204,3 +204,10 @@ fn what_has_two_readings_is_not_refuted() {
 fn dividing_by_a_probability_does_not_prove_it_positive() {
     assert_eq!(verdicts(r"$$ \frac{P(Y=c_k)}{P(Y=c_k)} = 1 \Rightarrow P(Y=c_k) > 0 $$"), "pn");
 }
+
+#[test]
+fn a_smoothed_estimate_is_a_mixture() {
+    let text = r"Assume $N_k > 0$. Let $r = \frac{K\lambda}{N + K\lambda}$.
+$$ \frac{N}{N + K\lambda} \frac{N_k}{N} + \frac{\lambda}{N + K\lambda} = (1 - r) \frac{N_k}{N} + \frac{r}{K} $$";
+    assert_eq!(verdicts(text), "p");
+}

@@ -214,7 +214,12 @@ impl Prover {
                 && polynomial.0.keys().all(|atoms| atoms.contains(atom))
                 && !matches!(atom, Term::Inverse(_))
         });
-        let scale = divisors
+        // Sums go last: a lone divisor could cancel the very monomial that clears one.
+        let (sums, lone): (Vec<_>, Vec<_>) =
+            divisors.partition(|divisor| matches!(divisor, Term::Add(_)));
+        let scale = lone
+            .into_iter()
+            .chain(sums)
             .chain(common.map(Term::inverse))
             .collect::<Vec<_>>()
             .into_iter()
