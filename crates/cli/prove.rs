@@ -29,7 +29,7 @@ pub struct Prove {
 
 impl Prove {
     pub fn run(self) -> Result<Status> {
-        let lang = if self.lang == "zh" { Lang::Zh } else { Lang::En };
+        let lang = Lang::of_tag(&self.lang);
         let scripts = self
             .files
             .iter()

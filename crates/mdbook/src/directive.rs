@@ -157,8 +157,7 @@ impl Context {
                 Expansion::Blocks(blocks)
             }
             Directive::Proof { file, assume, lang, mistake } => {
-                let lang =
-                    lang.map_or(self.lang, |lang| if lang == "zh" { Lang::Zh } else { Lang::En });
+                let lang = lang.as_deref().map_or(self.lang, Lang::of_tag);
                 let script = self.script(&folder.join(&file), lang, place)?;
                 let derivation = bayeswork_proof::prove(&script.text, &assume);
                 accept(&derivation, mistake, &Place::new(file.display()))

@@ -59,7 +59,7 @@ fn rewrite(mdbook: &PreprocessorContext, mut book: Book) -> Result<(Book, Contex
     let language = mdbook.config.book.language.as_deref().unwrap_or_default();
     let mut context = Context {
         root: mdbook.root.clone(),
-        lang: if language.starts_with("zh") { Lang::Zh } else { Lang::En },
+        lang: Lang::of_tag(language),
         solutions: no_solutions != Some(true),
         warnings: Vec::new(),
         exercises: Vec::new(),

@@ -22,7 +22,7 @@ pub use dataset::{Count, Dataset, Feature, Variable};
 pub use diagnostic::{At, Diagnostic, Place, Result, quoted};
 pub use marks::{Marks, Misconception, Required, Step};
 pub use part::{Part, Problem};
-pub use quantity::Quantity;
+pub use quantity::{Quantity, STEPS};
 pub use roles::Column;
 pub use settings::{Plan, Query, Settings};
 pub use tally::{KEPT_ROWS, MAX_CELL_BYTES};

@@ -23,7 +23,8 @@ pub enum Quantity {
     Decision,
 }
 
-const STEPS: [&str; 8] = [
+/// The steps of the algorithm, by the names that problem files and keys give them.
+pub const STEPS: [&str; 8] = [
     "priors",
     "conditionals",
     "likelihoods",

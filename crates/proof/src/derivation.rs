@@ -113,7 +113,7 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
                     None => checker.unread(line, Unreadable::Qualified),
                 }
             }
-            Block::Display(_, rows) => rows.iter().for_each(|row| checker.row(row)),
+            Block::Display(rows) => rows.iter().for_each(|row| checker.row(row)),
         }
     }
     Derivation { text, items: checker.items, unchecked }

@@ -157,13 +157,10 @@ pub fn judge(statement: &Statement, context: &mut Context) -> (Verdict, Option<T
         .iter()
         .chain(context.assumptions.iter().map(|assumption| &assumption.statement))
         .collect();
-    let mut look = |tries, budget: usize| {
-        let budget = budget.min(*context.budget);
-        *context.budget -= budget / 20;
-        refute::search(statement, &required, tries, budget)
-    };
     // A quick look spares a false step the long search for a proof, and a proved one the long search for a model.
-    let mut search = look(1, MODEL_BUDGET / 30);
+    let quick = (MODEL_BUDGET / 30).min(*context.budget);
+    *context.budget -= quick / 20;
+    let mut search = refute::search(statement, &required, 1, quick);
     let fuel = if search.counterexample.is_some() { PROOF_BUDGET / 50 } else { PROOF_BUDGET };
     let proof = prove(statement, &own, context, fuel);
     let is_settled = proof.is_ok() && search.is_roomy
@@ -289,11 +286,7 @@ fn prove(
         // An earlier step counts only if what it presumed holds here too.
         prover.fuel = fuel / 8;
         for theorem in context.theorems.iter().rev().take(12) {
-            let mut foreign =
-                theorem.hypotheses().iter().filter(|hypothesis| !is_allowed(hypothesis));
-            given.extend(foreign.try_fold(theorem.clone(), |theorem, hypothesis| {
-                Some(theorem.discharge(&prover.prove(&hypothesis.term, hypothesis.signs)?))
-            }));
+            given.extend(discharged(&mut prover, theorem, is_allowed));
         }
         prover = new(&given, fuel);
         found = attempt(&mut prover);
@@ -302,10 +295,7 @@ fn prove(
     *context.budget = context.budget.saturating_sub(spent);
     let mut used = found?;
     for theorem in &mut used {
-        for fact in theorem.hypotheses().to_vec().iter().filter(|fact| !is_allowed(fact)) {
-            *theorem =
-                theorem.discharge(&prover.prove(&fact.term, fact.signs).ok_or(Reason::OutOfRange)?);
-        }
+        *theorem = discharged(&mut prover, theorem, is_allowed).ok_or(Reason::OutOfRange)?;
     }
     let hypotheses: Vec<_> = used.iter().flat_map(Theorem::hypotheses).cloned().collect();
     if !hypotheses.iter().all(is_allowed) {
@@ -343,6 +333,18 @@ fn prove(
         Grounds { assumptions, presumptions, dirichlet, is_cramped: false },
         used.pop().filter(|_| goal.is_some()),
     ))
+}
+
+/// The theorem, with a proof in place of each hypothesis that is not allowed.
+fn discharged(
+    prover: &mut Prover,
+    theorem: &Theorem,
+    is_allowed: impl Fn(&Rc<Fact>) -> bool,
+) -> Option<Theorem> {
+    let mut foreign = theorem.hypotheses().iter().filter(|fact| !is_allowed(fact));
+    foreign.try_fold(theorem.clone(), |theorem, fact| {
+        Some(theorem.discharge(&prover.prove(&fact.term, fact.signs)?))
+    })
 }
 
 /// Proves a condition for being defined, or that it can only fail where a factor beside it is 0.

@@ -9,6 +9,11 @@ pub enum Lang {
 }
 
 impl Lang {
+    /// Chinese for `zh`, `zh-CN` and the like; otherwise English.
+    pub fn of_tag(tag: &str) -> Self {
+        if tag.starts_with("zh") { Self::Zh } else { Self::En }
+    }
+
     pub fn pick<T>(self, english: T, chinese: T) -> T {
         match self {
             Self::En => english,

@@ -2,22 +2,11 @@
 //! later releases write make no difference.
 
 use bayeswork_core::number;
+use bayeswork_problem::STEPS;
 use serde_json::Value;
 
 /// Fields that a part gains only when its question changes.
 const OPTIONAL: [&str; 2] = ["scores", "risks"];
-/// Fields that hold answers. Any other is some later release's, or a person's note.
-const ANSWERS: [&str; 9] = [
-    "classes",
-    "priors",
-    "conditionals",
-    "likelihoods",
-    "scores",
-    "evidence",
-    "posteriors",
-    "risks",
-    "decision",
-];
 
 pub fn moved(stored: &Value, present: &Value) -> Vec<String> {
     let parts = |key: &Value| key["parts"].as_array().cloned().unwrap_or_default();
@@ -38,9 +27,9 @@ pub fn moved(stored: &Value, present: &Value) -> Vec<String> {
             lines.push(format!("part {} is gone", name(was, index)));
             continue;
         };
-        for field in
-            ANSWERS.into_iter().filter(|field| was.get(field).is_some() || OPTIONAL.contains(field))
-        {
+        // Any other field is some later release's, or a person's note.
+        let answers = ["classes"].into_iter().chain(STEPS);
+        for field in answers.filter(|field| was.get(field).is_some() || OPTIONAL.contains(field)) {
             differences(&mut vec![field], was.get(field), is.get(field), &mut |line| {
                 lines.push(format!("{place}{line}"))
             });

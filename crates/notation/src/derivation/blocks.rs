@@ -38,7 +38,7 @@ pub enum Block {
         span: Span,
         formulas: Option<Vec<(Formula, bool)>>,
     },
-    Display(Span, Vec<Row>),
+    Display(Vec<Row>),
 }
 
 /// One chain, which may run over several rows of a display.
@@ -310,10 +310,7 @@ pub fn blocks(text: &str) -> Vec<Block> {
             display.filter(|(start, ..)| text[at..*start].trim_matches([' ', '>', '\t']).is_empty())
         {
             (end, next) = skip_to(start + open.len(), close);
-            blocks.push(Block::Display(
-                start..next,
-                rows(text, start + open.len()..end, *open == "```calc"),
-            ));
+            blocks.push(Block::Display(rows(text, start + open.len()..end, *open == "```calc")));
         } else if bare.starts_with("```") || bare.starts_with("<!--") {
             next =
                 skip_to(end - bare.len() + 3, if bare.starts_with('<') { "-->" } else { "```" }).1;
