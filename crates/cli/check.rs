@@ -6,7 +6,7 @@ use bayeswork_input::source::{Source, place_of};
 use bayeswork_input::{Flags, load};
 use bayeswork_problem::{Place, Result};
 
-use crate::report::{self, Output, Status};
+use crate::report::{self, Output, Status, pretty};
 
 /// Mark written working line by line
 #[derive(clap::Args)]
@@ -45,12 +45,12 @@ impl Check {
         let outcome = if self.reading {
             self.output.write(
                 || report.reading_document(),
-                || report.reading_json(),
+                || pretty(&report.reading_json()),
                 &loaded.inputs,
             )?;
             report.reading_outcome()
         } else {
-            self.output.write(|| report.document(), || report.json(), &loaded.inputs)?;
+            self.output.write(|| report.document(), || pretty(&report.json()), &loaded.inputs)?;
             report.outcome()
         };
         Ok(match outcome {

@@ -6,7 +6,7 @@ use bayeswork_problem::{Lang, Result};
 use bayeswork_proof::{Outcome, prove};
 use bayeswork_render::{Block, Document, say};
 
-use crate::report::{Output, Status};
+use crate::report::{Output, Status, pretty};
 
 /// Check each step of a derivation: proved, refuted, or not decided
 #[derive(clap::Args)]
@@ -51,7 +51,9 @@ impl Prove {
                 })
                 .collect(),
         };
-        let json = || serde_json::json!({ "schema": 1, "files": checked.iter().map(|(path, derivation)| derivation.json(path, lang)).collect::<Vec<_>>() });
+        let files = checked.iter().map(|(path, derivation)| derivation.json(path, lang));
+        let json =
+            || pretty(&serde_json::json!({ "schema": 1, "files": files.collect::<Vec<_>>() }));
         self.output.write(document, json, &self.files)?;
         Ok(match checked.iter().map(|(_, derivation)| derivation.outcome()).max() {
             Some(Outcome::Proved) => Status::Done,

@@ -89,23 +89,25 @@ impl Output {
     }
 
     /// Writes the document or the JSON, whichever the format calls for.
-    pub fn write<J: std::fmt::Display>(
+    pub fn write(
         &self,
         document: impl FnOnce() -> Document,
-        json: impl FnOnce() -> J,
+        json: impl FnOnce() -> String,
         inputs: &[PathBuf],
     ) -> Result<()> {
         let text = match self.format()? {
             Format::Text if self.file().is_none() => terminal::draw(&document(), screen()),
-            format => format
-                .drawn()
-                .map_or_else(|| format!("{:#}\n", json()), |format| format.draw(&document())),
+            format => format.drawn().map_or_else(json, |format| format.draw(&document())),
         };
         match self.file() {
             Some(file) => output::write_file(file, text.as_bytes(), inputs),
             None => print(text.as_bytes()),
         }
     }
+}
+
+pub fn pretty(json: &serde_json::Value) -> String {
+    format!("{json:#}\n")
 }
 
 fn screen() -> Screen {

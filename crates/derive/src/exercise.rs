@@ -114,7 +114,7 @@ impl Solution {
 
     /// Every number, exact, as `bayeswork solve --format json` writes it.
     pub fn json(&self) -> String {
-        format!("{:#}\n", crate::json::json(&self.problem))
+        crate::json::json(&self.problem)
     }
 
     /// What was odd about the table, such as a row with no class.

@@ -1,77 +1,153 @@
 //! Every number of a solution, exact and never elided.
 
+use bayeswork_core::Classification;
 use bayeswork_problem::{Moment, PRESENT, Part, Problem, Quantity};
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
 
 /// The answers of every part.
-pub fn json(problem: &Problem) -> Value {
-    let mut json = json!({ "schema": 1 });
-    // `json!` would copy them.
-    json["parts"] = problem.parts.iter().map(part).collect();
-    json
+pub fn json(problem: &Problem) -> String {
+    let file = File { schema: 1, parts: problem.parts.iter().map(Answers::new).collect() };
+    serde_json::to_string_pretty(&file).expect("every key is a string") + "\n"
 }
 
-fn part(part: &Part) -> Value {
-    let (data, classes) = (&part.data, &part.data.class.values);
-    let number = |quantity| Value::from(part.score(quantity).map(|value| value.to_string()));
-    let by_class = |quantity: &dyn Fn(usize) -> Quantity| -> Value {
-        classes
-            .iter()
-            .enumerate()
-            .map(|(class, name)| (name.clone(), number(quantity(class))))
-            .collect()
-    };
-    let mut conditionals = Map::new();
-    for &feature in part.features.iter().filter(|&&feature| !data.features[feature].is_numeric()) {
-        let (variable, is_word) =
-            (&data.features[feature].variable, data.features[feature].is_word());
-        let values = conditionals.entry(&data.header[variable.column]).or_insert_with(|| json!({}));
-        let names = if is_word { std::slice::from_ref(&variable.name) } else { &variable.values };
-        for (value, name) in (PRESENT..).zip(names) {
-            values[name] = by_class(&|class| Quantity::Conditional { feature, value, class });
+#[derive(Serialize)]
+struct File<'a> {
+    schema: u8,
+    parts: Vec<Answers<'a>>,
+}
+
+#[derive(Serialize)]
+struct Answers<'a> {
+    name: Option<&'a str>,
+    exact: bool,
+    classes: &'a [String],
+    priors: ByClass<'a>,
+    conditionals: Object<'a, Object<'a, ByClass<'a>>>,
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    means: Object<'a, ByClass<'a>>,
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    variances: Object<'a, ByClass<'a>>,
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    densities: Object<'a, ByClass<'a>>,
+    #[serde(flatten)]
+    results: Option<Results<'a>>,
+}
+
+/// What a query adds.
+#[derive(Serialize)]
+struct Results<'a> {
+    likelihoods: ByClass<'a>,
+    scores: ByClass<'a>,
+    evidence: String,
+    posteriors: Option<ByClass<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    risks: Option<Option<ByClass<'a>>>,
+    decision: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settled: Option<bool>,
+    #[serde(flatten)]
+    document: Option<Document<'a>>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    unknown_words: &'a [String],
+    log_scores: Object<'a, Option<String>>,
+}
+
+impl<'a> Answers<'a> {
+    fn new(part: &'a Part) -> Self {
+        let data = &part.data;
+        let feature = |feature: usize| &data.features[feature];
+        let conditional =
+            |feature, value| ByClass(part, Quantity::Conditional { feature, value, class: 0 });
+        let named = |j: usize, values| (&*feature(j).variable.name, values);
+        let moments = |moment| {
+            Object(
+                part.numeric_features()
+                    .map(|j| named(j, ByClass(part, Quantity::Moment(moment, j, 0))))
+                    .collect(),
+            )
+        };
+        // A Bernoulli model's words are features, but they share one column.
+        let columns = part
+            .features
+            .chunk_by(|&a, &b| feature(a).variable.column == feature(b).variable.column);
+        let conditionals =
+            columns.filter(|features| !feature(features[0]).is_numeric()).map(|features| {
+                let values = features.iter().flat_map(|&j| {
+                    let variable = &feature(j).variable;
+                    let names = if feature(j).is_word() {
+                        std::slice::from_ref(&variable.name)
+                    } else {
+                        &variable.values
+                    };
+                    names
+                        .iter()
+                        .zip(PRESENT..)
+                        .map(move |(name, value)| (&**name, conditional(j, value)))
+                });
+                (&*data.header[feature(features[0]).variable.column], Object(values.collect()))
+            });
+        let measured = part.given().filter(|&(j, _)| feature(j).is_numeric());
+        let exact = part.numeric_features().next().is_none();
+        Self {
+            name: part.name.as_deref(),
+            exact,
+            classes: &data.class.values,
+            priors: ByClass(part, Quantity::Prior(0)),
+            conditionals: Object(conditionals.collect()),
+            means: moments(Moment::Mean),
+            variances: moments(Moment::Variance),
+            densities: Object(measured.map(|(j, value)| named(j, conditional(j, value))).collect()),
+            results: part.result.as_ref().map(|result| Results::new(part, result, exact)),
         }
     }
-    let is_exact = part.numeric_features().next().is_none();
-    let mut json = json!({
-        "name": part.name,
-        "exact": is_exact,
-        "classes": classes,
-        "priors": by_class(&Quantity::Prior),
-    });
-    json["conditionals"] = conditionals.into();
-    let name = |feature: usize| &data.features[feature].variable.name;
-    for feature in part.numeric_features() {
-        json["means"][name(feature)] =
-            by_class(&|class| Quantity::Moment(Moment::Mean, feature, class));
-        json["variances"][name(feature)] =
-            by_class(&|class| Quantity::Moment(Moment::Variance, feature, class));
-    }
-    for (feature, value) in part.given().filter(|&(feature, _)| data.features[feature].is_numeric())
-    {
-        json["densities"][name(feature)] =
-            by_class(&|class| Quantity::Conditional { feature, value, class });
-    }
-    if let Some(result) = &part.result {
-        let if_defined = |quantity| result.posterior(0).map_or(Value::Null, |_| by_class(quantity));
-        json["likelihoods"] = by_class(&Quantity::Likelihood);
-        json["scores"] = by_class(&Quantity::Score);
-        json["evidence"] = number(Quantity::Evidence);
-        json["posteriors"] = if_defined(&Quantity::Posterior);
-        if part.loss.is_some() {
-            json["risks"] = if_defined(&Quantity::Risk);
-        }
-        json["decision"] =
-            result.decision().classes().iter().map(|&k| classes[k].clone()).collect();
-        if !is_exact {
-            json["settled"] = result.is_settled().into();
-        }
-        if let Some(x) = part.query.as_ref().filter(|x| x.document.is_some()) {
-            json["unknown_words"] = x.unknown.clone().into();
-            json["log_scores"] = part
-                .classes()
-                .map(|k| (&classes[k], result.score(k).ln().map(|log| log.to_string())))
-                .collect();
+}
+
+impl<'a> Results<'a> {
+    fn new(part: &'a Part, result: &Classification, exact: bool) -> Self {
+        let name = |class: usize| &*part.data.class.values[class];
+        let if_defined = |quantity| result.posterior(0).map(|_| ByClass(part, quantity));
+        let log = |class| (name(class), result.score(class).ln().map(|log| log.to_string()));
+        Self {
+            likelihoods: ByClass(part, Quantity::Likelihood(0)),
+            scores: ByClass(part, Quantity::Score(0)),
+            evidence: result.evidence().to_string(),
+            posteriors: if_defined(Quantity::Posterior(0)),
+            risks: part.loss.as_ref().map(|_| if_defined(Quantity::Risk(0))),
+            decision: result.decision().classes().iter().copied().map(name).collect(),
+            settled: (!exact).then(|| result.is_settled()),
+            document: part.query.as_ref().filter(|x| x.document.is_some()).map(|x| Document {
+                unknown_words: &x.unknown,
+                log_scores: Object(part.classes().map(log).collect()),
+            }),
         }
     }
-    json
+}
+
+/// Entries in order.
+struct Object<'a, T>(Vec<(&'a str, T)>);
+
+impl<T> Object<'_, T> {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<T: Serialize> Serialize for Object<'_, T> {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        json.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// A quantity in every class. Each is worked out as it is written, since they may be very many.
+struct ByClass<'a>(&'a Part, Quantity);
+
+impl Serialize for ByClass<'_> {
+    fn serialize<S: Serializer>(&self, json: S) -> Result<S::Ok, S::Error> {
+        let Self(part, quantity) = *self;
+        let number = |class| part.score(quantity.for_class(class)).map(|value| value.to_string());
+        json.collect_map(part.data.class.values.iter().zip(part.classes().map(number)))
+    }
 }

@@ -47,7 +47,7 @@ pub fn data_table(problem: &Problem, for_question: bool) -> Vec<Block> {
             .collect::<Vec<String>>(),
     ];
     for (row, number) in data.rows.iter().take(shown).zip(1..) {
-        let cells = columns.iter().map(|&c| cell(row.cell(c).unwrap_or("?")));
+        let cells = columns.iter().map(|&c| cell(data.cell(row, c).unwrap_or("?")));
         grid.push([u64::to_string(&number)].into_iter().chain(cells).collect());
     }
     let rows = grid.len() as u64 - 1;

@@ -2,6 +2,7 @@
 
 use bayeswork_core::gaussian::Variance;
 use bayeswork_core::{Rational, number};
+use bayeswork_problem::names::trim;
 use bayeswork_problem::{At, ByClass, Marks, Plan, Problem, Query, Settings, Stated, TextModel};
 use toml::{Table, Value};
 
@@ -139,7 +140,8 @@ pub fn problem_text(plan: &Plan, header: &[String], rows: &[Vec<String>]) -> Str
 /// The same for a problem that was loaded, unless its table is too long to have been kept.
 pub fn standalone(problem: &Problem) -> Option<String> {
     let data = &problem.parts[0].data;
-    let rows: Vec<Vec<_>> = data.rows.iter().map(|row| row.cells("")).collect();
+    let rows: Vec<Vec<_>> =
+        data.rows.iter().map(|row| row.cells().map(|cell| trim(cell).into()).collect()).collect();
     (rows.len() as u64 == data.row_count)
         .then(|| problem_text(&problem.plan(), &data.header, &rows))
 }

@@ -160,7 +160,15 @@ impl Context {
                         "the playground starts with only the first {KEPT_ROWS} rows"
                     )));
                 }
-                let rows: Vec<Vec<_>> = data.rows.iter().map(|row| row.cells("?")).collect();
+                let rows: Vec<Vec<_>> = data
+                    .rows
+                    .iter()
+                    .map(|row| {
+                        (0..row.width())
+                            .map(|column| data.cell(row, column).unwrap_or("?").into())
+                            .collect()
+                    })
+                    .collect();
                 let table = bayeswork_input::csv_text(
                     [&data.header].into_iter().chain(&rows).map(Vec::as_slice),
                 );

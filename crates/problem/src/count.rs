@@ -26,7 +26,7 @@ impl Count {
     }
 
     /// Rows must come in order.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, samples: u64, row: u64) {
         self.samples += samples;
         if usize::from(self.kept) == KEPT_ROW_NUMBERS {

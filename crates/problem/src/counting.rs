@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::roles::{Roles, Scheme};
 use crate::tally::Tally;
-use crate::{Column, Dataset, Diagnostic, Part, Place, Plan, Problem, Result, query};
+use crate::{Column, Dataset, Diagnostic, Part, Place, Plan, Problem, Result, Row, query};
 
 pub struct Counting {
     plan: Plan,
@@ -33,7 +33,7 @@ impl Plan {
                     .line(number)
                     .says("this row does not have a cell for each column"));
             }
-            counting.push(&row.iter().map(String::as_str).collect::<Vec<_>>(), number)?;
+            counting.push(&row.iter().collect(), number)?;
         }
         counting.finish(warnings)
     }
@@ -59,8 +59,8 @@ impl Counting {
     }
 
     /// Counts a row that has a cell for each column.
-    pub fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
-        self.tallies.iter_mut().try_for_each(|tally| tally.push(cells, line))
+    pub fn push(&mut self, row: &Row, line: u64) -> Result<()> {
+        self.tallies.iter_mut().try_for_each(|tally| tally.push(row, line))
     }
 
     pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Problem> {

@@ -1,6 +1,7 @@
 //! A table after counting.
 
-use crate::{Corpus, Count, Sample};
+use crate::names::{fold, trim};
+use crate::{Corpus, Count, Row, Sample};
 
 /// The values of a [`Kind::Word`].
 pub const PRESENT: usize = 0;
@@ -13,6 +14,8 @@ pub struct Dataset {
     /// The first rows, for display.
     pub rows: Vec<Row>,
     pub row_count: u64,
+    /// Folded markers of a missing cell.
+    pub(crate) markers: Vec<String>,
     /// Rows left out because they have no class.
     pub classless_rows: u64,
     /// The column of frequencies, if each row stands for many samples.
@@ -23,36 +26,6 @@ pub struct Dataset {
     /// In the order of the columns, and numbered as in the model.
     pub features: Vec<Feature>,
     pub corpus: Option<Corpus>,
-}
-
-/// Its cells share one string, since a wide table has very many.
-#[derive(Clone, Debug, Default)]
-pub struct Row {
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl Row {
-    pub(crate) fn for_cells(cells: &[&str]) -> Self {
-        let length = cells.iter().map(|cell| cell.len()).sum();
-        Self { text: String::with_capacity(length), ends: Vec::with_capacity(cells.len()) }
-    }
-
-    pub(crate) fn push(&mut self, cell: &str) {
-        self.text += cell;
-        self.ends.push(self.text.len());
-    }
-
-    /// `None` if it is missing.
-    pub fn cell(&self, column: usize) -> Option<&str> {
-        let start = column.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Some(&self.text[start..self.ends[column]]).filter(|cell| !cell.is_empty())
-    }
-
-    /// Every cell, with this for a missing one.
-    pub fn cells(&self, missing: &str) -> Vec<String> {
-        (0..self.ends.len()).map(|column| self.cell(column).unwrap_or(missing).into()).collect()
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -125,6 +98,16 @@ impl Feature {
 }
 
 impl Dataset {
+    /// A cell of one of its rows, unless that is missing. A marker that is declared is a value.
+    pub fn cell<'a>(&self, row: &'a Row, column: usize) -> Option<&'a str> {
+        let cell = trim(&row[column]);
+        let mut variables =
+            self.features.iter().map(|feature| &feature.variable).chain([&self.class]);
+        let is_declared =
+            |own: &Variable| own.column == column && own.values.iter().any(|value| value == cell);
+        (!self.markers.contains(&fold(cell)) || variables.any(is_declared)).then_some(cell)
+    }
+
     /// False for an exercise that states its probabilities or counts.
     pub fn has_table(&self) -> bool {
         self.row_count > 0

@@ -19,23 +19,6 @@ pub fn fold(text: &str) -> String {
     narrowed.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Whether it is one of these folded names.
-#[inline]
-pub fn is_among(folded: &[String], text: &str) -> bool {
-    // Most cells differ from every name in their first letter.
-    let first = text.bytes().next().filter(u8::is_ascii_alphabetic);
-    let differs = |name: &String, first: u8| {
-        name.bytes().next().is_none_or(|its| its.is_ascii() && !its.eq_ignore_ascii_case(&first))
-    };
-    if first.is_some_and(|first| folded.iter().all(|name| differs(name, first))) {
-        return false;
-    }
-    match text.bytes().all(|byte| byte.is_ascii_graphic()) {
-        true => folded.iter().any(|name| name.eq_ignore_ascii_case(text)),
-        false => folded.contains(&fold(text)),
-    }
-}
-
 /// The one name that is this text: as spelt, or else when folded, or else as a number.
 pub fn find<S: AsRef<str>>(names: &[S], text: &str) -> Option<usize> {
     let only = |is_it: &dyn Fn(&str) -> bool| {

@@ -302,6 +302,7 @@ impl Plan {
             header: header.to_vec(),
             rows: Vec::new(),
             row_count: 0,
+            markers: Vec::new(),
             classless_rows: 0,
             count_column: None,
             class_counts: totals.iter().copied().map(Count::of).collect(),

@@ -5,12 +5,10 @@ use num_traits::ToPrimitive;
 
 use crate::corpus::Documents;
 use crate::measures::Measures;
-use crate::names::{fold, is_among, trim};
+use crate::names::fold;
 use crate::roles::Scheme;
 use crate::values::{MAX_VALUES, Values, clean};
-use crate::{
-    Column, Count, Dataset, Diagnostic, Feature, Kind, Place, Result, Row, Variable, quoted,
-};
+use crate::{Column, Dataset, Diagnostic, Place, Result, Row, Variable, quoted};
 
 /// Rows kept for display.
 pub const KEPT_ROWS: usize = 200;
@@ -23,8 +21,9 @@ pub struct Tally {
     table: Place,
     /// Its counts have one entry for each class.
     classes: Values,
-    /// By column.
-    features: Vec<Option<Values>>,
+    features: Vec<Values>,
+    /// Room for their values in one row.
+    known: Vec<Option<usize>>,
     measures: Vec<Measures>,
     documents: Option<Documents>,
     rows: Vec<Row>,
@@ -40,14 +39,12 @@ impl Tally {
     pub fn new(scheme: Scheme, columns: &[Column], needed: &[bool], table: &Place) -> Self {
         let numeric = scheme.numeric.iter().filter(|&&column| needed[column]);
         let values =
-            |c: usize, needed| Values::new(&columns[c], scheme.declared[c].as_ref(), needed);
-        let features = (0..columns.len()).map(|c| {
+            |c: usize, needed| Values::new(c, &columns[c], scheme.declared[c].as_ref(), needed);
+        let is_categorical = |&c: &usize| {
             let other = c == scheme.class || Some(c) == scheme.count || columns[c].name.is_empty();
-            (!other
-                && !scheme.numeric.contains(&c)
-                && scheme.text.is_none_or(|(text, _)| text != c))
-            .then(|| values(c, needed[c]))
-        });
+            !other && !scheme.numeric.contains(&c) && scheme.text.is_none_or(|(text, _)| text != c)
+        };
+        let features = (0..columns.len()).filter(is_categorical).map(|c| values(c, needed[c]));
         Self {
             measures: numeric.map(|&column| Measures::new(column, &columns[column].name)).collect(),
             documents: scheme.text.map(|(column, model)| Documents::new(column, model)),
@@ -55,6 +52,7 @@ impl Tally {
             table: table.clone(),
             classes: values(scheme.class, true),
             features: features.collect(),
+            known: Vec::new(),
             rows: Vec::new(),
             row_count: 0,
             samples: 0,
@@ -65,28 +63,19 @@ impl Tally {
     }
 
     /// Counts a row that has a cell for each column.
-    pub fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
+    pub fn push(&mut self, row: &Row, line: u64) -> Result<()> {
         self.row_count += 1;
         if self.rows.len() < KEPT_ROWS {
-            let mut row = Row::for_cells(cells);
-            cells.iter().map(|cell| trim(cell)).for_each(|cell| {
-                row.push(if is_among(&self.scheme.missing, cell) { "" } else { cell })
-            });
-            self.rows.push(row);
+            self.rows.push(row.clone());
         }
-        let class = self.classes.index(
-            cells[self.scheme.class],
-            &self.scheme.missing,
-            &self.table,
-            line,
-        )?;
+        let class = self.classes.index(row, &self.scheme.missing, &self.table, line)?;
         let Some(class) = class else {
             self.classless =
                 (self.classless.0 + 1, if self.classless.0 == 0 { line } else { self.classless.1 });
             return Ok(());
         };
         let samples = match self.scheme.count {
-            Some(column) => self.frequency(cells[column], line)?,
+            Some(column) => self.frequency(&row[column], line)?,
             None => 1,
         };
         self.samples = self.samples.checked_add(samples).ok_or_else(|| {
@@ -94,32 +83,17 @@ impl Tally {
         })?;
         self.classes.count(class, 0, samples, self.row_count);
         // A row that shows nothing new cannot pass a limit.
-        let mut is_new = self.classes.labels.len() != self.size.0;
-        for (slot, cell) in self.features.iter_mut().zip(cells) {
-            let Some(values) = slot else { continue };
-            if let Some(value) = values.recent(cell) {
-                values.count(value, class, samples, self.row_count);
-                continue;
-            }
-            let known = values.labels.len();
-            match values.index(cell, &self.scheme.missing, &self.table, line) {
-                Ok(Some(value)) => values.count(value, class, samples, self.row_count),
-                Ok(None) => {}
-                Err(error) if values.needed => return Err(error),
-                Err(_) => *slot = None,
-            }
-            slot.take_if(|values| !values.needed && values.labels.len() > KEPT_ROWS);
-            is_new |= slot.as_ref().is_some_and(|values| values.labels.len() != known);
-        }
+        let is_new = self.count_features(row, class, samples, line)?
+            || self.classes.labels.len() != self.size.0;
         let mut words = 0;
         for measures in &mut self.measures {
-            measures.push(cells[measures.column], class, samples, &self.scheme.missing, || {
+            measures.push(&row[measures.column], class, samples, &self.scheme.missing, || {
                 self.table.line(line)
             })?;
         }
         if let Some(documents) = &mut self.documents {
             words = documents.push(
-                cells[documents.column],
+                &row[documents.column],
                 class,
                 samples,
                 self.row_count,
@@ -129,17 +103,40 @@ impl Tally {
         if is_new || words > 0 {
             self.size = (
                 self.classes.labels.len(),
-                words
-                    + self
-                        .features
-                        .iter()
-                        .flatten()
-                        .map(|values| values.labels.len())
-                        .sum::<usize>(),
+                words + self.features.iter().map(|values| values.labels.len()).sum::<usize>(),
             );
             self.check_limits(&self.table.line(line))?;
         }
         Ok(())
+    }
+
+    /// Returns whether a feature showed a new value.
+    fn count_features(&mut self, row: &Row, class: usize, samples: u64, line: u64) -> Result<bool> {
+        // All are looked up before any is counted, so that the processor can overlap the look-ups.
+        self.known.clear();
+        self.known.extend(self.features.iter().map(|values| values.known(row)));
+        let (mut is_new, mut dropped) = (false, Vec::new());
+        for (values, &known) in self.features.iter_mut().zip(&self.known) {
+            if let Some(value) = known {
+                values.count(value, class, samples, self.row_count);
+                continue;
+            }
+            let before = values.labels.len();
+            match values.index(row, &self.scheme.missing, &self.table, line) {
+                Ok(Some(value)) => values.count(value, class, samples, self.row_count),
+                Ok(None) => {}
+                Err(error) if values.needed => return Err(error),
+                Err(_) => dropped.push(values.column),
+            }
+            dropped.extend(
+                (!values.needed && values.labels.len() > KEPT_ROWS).then_some(values.column),
+            );
+            is_new |= values.labels.len() != before;
+        }
+        if !dropped.is_empty() {
+            self.features.retain(|values| dropped.binary_search(&values.column).is_err());
+        }
+        Ok(is_new)
     }
 
     fn frequency(&self, cell: &str, line: u64) -> Result<u64> {
@@ -160,8 +157,7 @@ impl Tally {
 
     fn check_limits(&self, place: &Place) -> Result<()> {
         let (classes, values) = self.size;
-        let crowded =
-            self.features.iter().flatten().find(|values| values.labels.len() > MAX_VALUES);
+        let crowded = self.features.iter().find(|values| values.labels.len() > MAX_VALUES);
         if classes > MAX_CLASSES {
             let error = place.says(format!(
                 "{} has more than the limit of {MAX_CLASSES} classes",
@@ -204,16 +200,10 @@ impl Tally {
                 .push(warning.help("name the class column with `class`; the default is the last"));
         }
         warnings.append(&mut classes.warnings);
-        let features = self.features.into_iter().enumerate().filter_map(|(column, values)| {
-            let values = values?;
-if values.needed && values.look_continuous(self.row_count) {
-    let warning = table.says(format!("{} looks continuous, but each of its {} numbers is counted as a category", quoted(&values.name), values.labels.len()));
-    warnings.push(warning.help("list it in `numeric` to fit a normal curve, in `values` to keep the categories, or in `ignore`"));
-}
-let Values { name, labels, mut counts, warnings: own, .. } = values;
-            warnings.extend(own);
-            counts.iter_mut().for_each(|row| row.resize_with(classes.labels.len(), Count::default));
-            Some(Feature { variable: Variable { name, column, values: labels }, counts, kind: Kind::Categories }) });
+        let features = self
+            .features
+            .into_iter()
+            .map(|values| values.finish(classes.labels.len(), self.row_count, &table, warnings));
         let mut features: Vec<_> = features.collect();
         features.extend(
             self.measures.into_iter().map(|measures| measures.finish(classes.labels.len())),
@@ -228,6 +218,7 @@ let Values { name, labels, mut counts, warnings: own, .. } = values;
             header: self.header,
             rows: self.rows,
             row_count: self.row_count,
+            markers: scheme.missing,
             classless_rows,
             count_column: scheme.count,
             class_counts: classes

@@ -3,35 +3,26 @@
 use foldhash::HashMap;
 
 use crate::names::{self, fold, trim};
-use crate::{Column, Count, Diagnostic, Place, Result, quoted};
+use crate::row::Key;
+use crate::{Column, Count, Diagnostic, Feature, Kind, Place, Result, Row, Variable, quoted};
 
 pub const MAX_CELL_BYTES: usize = 1 << 20;
 pub const MAX_VALUES: usize = 100_000;
 /// Warnings of one kind for one column, after which they would only repeat themselves.
 const MAX_WARNINGS: usize = 5;
 
-const RECENT: usize = 32;
-
-/// A cell of up to seven bytes as a number that no other cell has, and its slot. It takes no branch
-/// on the length, which a processor could not predict.
-#[inline]
-fn packed(cell: &str) -> Option<(u64, usize)> {
-    let (bytes, last) = (cell.as_bytes(), cell.len().checked_sub(1).filter(|&last| last < 7)?);
-    let key = (0..7).fold(cell.len() as u64, |key, at| key << 8 | u64::from(bytes[last.min(at)]));
-    Some((key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize % (RECENT - 1)))
-}
-
 /// The values of one column, and their counts in each class.
 #[derive(Default)]
 pub struct Values {
     pub name: String,
+    pub column: usize,
     pub labels: Vec<String>,
     /// Each spelling seen so far; `None` is a missing cell.
     spellings: HashMap<Box<str>, Option<usize>>,
     /// `None` where declared values fold alike, so that only their exact spellings count.
     folded: HashMap<String, Option<usize>>,
-    /// Short spellings seen lately, by [`packed`], each with its value.
-    recent: [(u64, u32); RECENT],
+    /// The short ones among those again, for speed.
+    short: HashMap<Key, usize>,
     declared: bool,
     /// Whether an undeclared value is an error.
     closed: bool,
@@ -43,10 +34,16 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn new(column: &Column, declared: Option<&Vec<String>>, needed: bool) -> Self {
+    pub fn new(
+        index: usize,
+        column: &Column,
+        declared: Option<&Vec<String>>,
+        needed: bool,
+    ) -> Self {
         let labels = declared.or(column.declared.as_ref());
         let mut values = Self {
             name: column.name.clone(),
+            column: index,
             declared: labels.is_some(),
             closed: declared.is_none() && labels.is_some(),
             needed,
@@ -64,65 +61,81 @@ impl Values {
         self.counts.push(Vec::new());
     }
 
-    #[inline]
+    /// The value in a row, if it is short and has been seen. Most of a table's time is spent here.
+    #[inline(always)]
+    pub fn known(&self, row: &Row) -> Option<usize> {
+        self.short.get(&row.key(self.column)?).copied()
+    }
+
+    /// The value in any row, unless its cell is missing.
     pub fn index(
         &mut self,
-        cell: &str,
+        row: &Row,
         missing: &[String],
         table: &Place,
         line: u64,
     ) -> Result<Option<usize>> {
-        if let Some(value) = self.recent(cell) {
+        if let Some(value) = self.known(row) {
             return Ok(Some(value));
         }
-        let index = match self.spellings.get(cell) {
-            Some(index) => *index,
-            None => self.learn(cell, missing, &table.line(line))?,
-        };
-        if let Some(((key, slot), value)) = packed(cell).zip(index) {
-            self.recent[slot + usize::from(self.recent[slot].0 != 0)] = (key, value as u32);
+        let cell = &row[self.column];
+        if let Some(&index) = self.spellings.get(cell)
+            && row.key(self.column).zip(index).is_none()
+        {
+            return Ok(index);
+        }
+        let index = self.learn(cell, missing, &table.line(line))?;
+        if self.has_room() {
+            match row.key(self.column).zip(index) {
+                Some((key, value)) => drop(self.short.insert(key, value)),
+                None => drop(self.spellings.insert(cell.into(), index)),
+            }
         }
         Ok(index)
     }
 
-    /// The value of a short cell that was seen lately. Most of a long table's time is spent here.
-    #[inline]
-    pub fn recent(&self, cell: &str) -> Option<usize> {
-        let (key, slot) = packed(cell)?;
-        let (known, value) = self.recent[slot + usize::from(self.recent[slot].0 != key)];
-        (known == key).then_some(value as usize)
+    /// Padding can make every cell's spelling new; remembering them all would grow with the rows.
+    fn has_room(&self) -> bool {
+        self.spellings.len() + self.short.len() < 4 * MAX_VALUES
     }
 
     #[cold]
     fn learn(&mut self, cell: &str, missing: &[String], place: &Place) -> Result<Option<usize>> {
         let label = clean(cell, place)?;
         let folded = fold(label);
-        let (shown, name) = (quoted(label), quoted(&self.name));
+        let names = || (quoted(label), quoted(&self.name));
         let index = match (self.spellings.get(label), self.folded.get(&folded)) {
             (Some(index), _) => *index,
             _ if missing.contains(&folded) => None,
             (_, Some(&Some(index))) => {
-                let first = quoted(&self.labels[index]);
+                let ((shown, name), first) = (names(), quoted(&self.labels[index]));
                 let warning = place.says(format!("{shown} in column {name} is counted as {first}"));
                 self.warn(warning.help("if they are different values, declare both in `values`"));
+                if self.has_room() {
+                    self.spellings.insert(label.into(), Some(index));
+                }
                 Some(index)
             }
             (_, Some(None)) => {
+                let (shown, name) = names();
                 let error =
                     place.says(format!("{shown} could be more than one declared value of {name}"));
                 return Err(error.help("spell it as one of them, or declare it too"));
             }
             _ if self.closed => {
+                let (shown, name) = names();
                 let error = place.says(format!("{shown} is not a declared value of {name}"));
                 return Err(error.help(names::suggest(&self.labels, label)));
             }
             _ => {
                 if self.declared {
+                    let (shown, name) = names();
                     let warning = place.says(format!(
                         "{shown} is not declared for {name}; it counts as one more value"
                     ));
                     self.warn(warning.help("mend the cell, or add it to `values`"));
                 } else if let Some(twin) = self.twin(label) {
+                    let (shown, name) = names();
                     let warning = place.says(format!(
                         "{shown} and {} in column {name} are counted as two values",
                         quoted(twin)
@@ -133,11 +146,6 @@ impl Values {
                 Some(self.labels.len() - 1)
             }
         };
-        // Padding can make every cell's spelling new; remembering them all would grow with the rows.
-        if self.spellings.len() < 4 * MAX_VALUES {
-            self.spellings.insert(label.into(), index);
-            self.spellings.insert(cell.into(), index);
-        }
         Ok(index)
     }
 
@@ -158,13 +166,35 @@ impl Values {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, value: usize, class: usize, samples: u64, row: u64) {
         by_class(&mut self.counts[value], class).add(samples, row);
     }
 
+    pub fn finish(
+        self,
+        classes: usize,
+        rows: u64,
+        table: &Place,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Feature {
+        if self.needed && self.look_continuous(rows) {
+            let (name, numbers) = (quoted(&self.name), self.labels.len());
+            let warning = table.says(format!("{name} looks continuous, but each of its {numbers} numbers is counted as a category"));
+            warnings.push(warning.help("list it in `numeric` to fit a normal curve, in `values` to keep the categories, or in `ignore`"));
+        }
+        let Self { name, column, labels, mut counts, warnings: own, .. } = self;
+        warnings.extend(own);
+        counts.iter_mut().for_each(|row| row.resize_with(classes, Count::default));
+        Feature {
+            variable: Variable { name, column, values: labels },
+            counts,
+            kind: Kind::Categories,
+        }
+    }
+
     /// Whether these seem to be measurements: all numbers, and either fractional or many.
-    pub fn look_continuous(&self, rows: u64) -> bool {
+    fn look_continuous(&self, rows: u64) -> bool {
         let numbers: Option<Vec<_>> = self
             .labels
             .iter()
@@ -180,10 +210,14 @@ impl Values {
 }
 
 /// A class's entry, in a list that grows as classes are met.
-#[inline]
+#[inline(always)]
 pub fn by_class<T: Default>(entries: &mut Vec<T>, class: usize) -> &mut T {
-    if entries.len() <= class {
+    #[cold]
+    fn grow<T: Default>(entries: &mut Vec<T>, class: usize) {
         entries.resize_with(class + 1, T::default);
+    }
+    if entries.len() <= class {
+        grow(entries, class);
     }
     &mut entries[class]
 }

@@ -151,10 +151,9 @@ impl Vocabulary<'_> {
             .map(|cell| letters(&cell.text))
             .collect();
         let is_copied = |row: &Row| {
-            columns
-                .iter()
-                .chain([&data.class.column])
-                .all(|&column| row.cell(column).is_none_or(|cell| cells.contains(&letters(cell))))
+            columns.iter().chain([&data.class.column]).all(|&column| {
+                data.cell(row, column).is_none_or(|cell| cells.contains(&letters(cell)))
+            })
         };
         !columns.is_empty() && data.rows.iter().any(is_copied)
     }

@@ -75,7 +75,8 @@ pub fn review(problem: &Path, update: bool, warnings: &mut Vec<Diagnostic>) -> R
     }
     let (loaded, key) = (load(problem, &Flags::default())?, key_of(problem));
     warnings.extend(loaded.warnings);
-    let answers = bayeswork_derive::internal::json(&loaded.problem);
+    let text = bayeswork_derive::internal::json(&loaded.problem);
+    let answers: Value = text.parse().expect("it is JSON");
     let standing = match key.exists().then(|| read(&key)) {
         None => Standing::Missing,
         Some(Ok(stored)) if stored["schema"].as_u64() > answers["schema"].as_u64() => {
@@ -90,7 +91,7 @@ pub fn review(problem: &Path, update: bool, warnings: &mut Vec<Diagnostic>) -> R
         Some(Err(_)) if update => Standing::Missing,
         Some(Err(error)) => return Err(error),
     };
-    let text = format!("{answers:#}\n");
+
     if update && std::fs::read(&key).ok().as_deref() != Some(text.as_bytes()) {
         output::write_file(&key, text.as_bytes(), &loaded.inputs)?;
     }

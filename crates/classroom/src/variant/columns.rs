@@ -40,7 +40,7 @@ impl Column {
     pub fn of(template: &Problem, column: usize, rows: usize) -> Self {
         let data = &template.parts[0].data;
         let cells: Vec<_> =
-            data.rows.iter().filter_map(|row| row.cell(column).map(String::from)).collect();
+            data.rows.iter().filter_map(|row| data.cell(row, column).map(String::from)).collect();
         let used = template.parts.iter().find_map(|part| {
             let mut features = part.features.iter().map(|&feature| &part.data.features[feature]);
             let other_class = (part.data.class.column == column)

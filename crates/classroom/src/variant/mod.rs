@@ -78,7 +78,8 @@ impl<'a> Template<'a> {
         };
         let columns = (0..data.header.len()).filter(|&column| !data.header[column].is_empty()).map(
             |column| {
-                let missing = data.rows.iter().filter(|row| row.cell(column).is_none()).count();
+                let missing =
+                    data.rows.iter().filter(|row| data.cell(row, column).is_none()).count();
                 (
                     column,
                     Column::of(problem, column, rows),

@@ -49,7 +49,7 @@ pub fn read(
         let place = || file.line(line);
         if let Some(counting) = &mut counting {
             let cells = row(text, &columns, &place)?;
-            return counting.push(&cells.iter().map(String::as_str).collect::<Vec<_>>(), line);
+            return counting.push(&cells.iter().collect(), line);
         }
         if !open.is_empty() && !text.starts_with('@')
             || after("@attribute", text).is_some() && open.is_empty()

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use bayeswork_problem::{Diagnostic, Place, Result};
+use bayeswork_problem::{Diagnostic, Place, Result, Row};
 
 use super::separator::{self, Separator};
 use super::{Records, unquoted};
@@ -31,7 +31,7 @@ pub fn read(
             ended |= ruled && !text.trim().is_empty();
         } else if separator::declared(text).is_none() {
             let cells = separator.split(text).ok_or_else(|| unclosed(&place.line(line)))?;
-            sink.push(&cells.iter().map(String::as_str).collect::<Vec<_>>(), line)?;
+            sink.push(&cells.iter().collect(), line)?;
         }
         Ok(())
     })
@@ -63,10 +63,13 @@ const END: &str = "\n\u{feff}\n";
 
 fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut impl Records) -> Result<()> {
     let place = source.place.clone();
-    let mut take = |cells: &[&str], line| {
-        let declares =
-            || separator::declared(&cells.join(&char::from(delimiter).to_string())).is_some();
-        if line == first_line && declares() { Ok(()) } else { sink.push(cells, line) }
+    let mut take = |row: &Row, line| {
+        let text = || row.cells().collect::<Vec<_>>().join(&char::from(delimiter).to_string());
+        if line == first_line && separator::declared(&text()).is_some() {
+            Ok(())
+        } else {
+            sink.push(row, line)
+        }
     };
     let mut text = Newlines::new(source.into_reader());
     let (left, first_line) = unquoted::read(&mut text, delimiter, first_line, &place, &mut take)?;
@@ -74,24 +77,24 @@ fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut impl Reco
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16);
     let mut reader = builder.from_reader(text);
-    let mut record = csv::StringRecord::new();
+    let (mut record, mut row) = (csv::StringRecord::new(), Row::default());
     while reader.read_record(&mut record).map_err(|error| unreadable(&place, &error.into()))? {
-        let cells: Vec<_> = record.iter().collect();
         let inner_lines = memchr::memchr_iter(b'\n', record.as_slice().as_bytes()).count() as u64;
         let line = (reader.position().line() + first_line).saturating_sub(inner_lines + 2);
         // A cell may hold a line break, but not the end of the file or a whole row.
         if inner_lines > 0 {
             let is_row =
-                |text: &str| text.split(char::from(delimiter)).count() >= cells.len().max(2);
+                |text: &str| text.split(char::from(delimiter)).count() >= record.len().max(2);
             let swallows =
-                |cell: &&str| cell.lines().count() > 2 && cell.lines().skip(1).take(1).all(is_row);
+                |cell: &str| cell.lines().count() > 2 && cell.lines().skip(1).take(1).all(is_row);
             if record.as_slice().ends_with(END) {
                 return Err(unclosed(&place.line(line + 1)));
-            } else if cells.iter().any(swallows) {
+            } else if record.iter().any(swallows) {
                 return Err(unclosed(&place.line(line)));
             }
         }
-        take(&cells, line)?;
+        row.refill(&record);
+        take(&row, line)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bayeswork_problem::names::{self, fold, trim};
-use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, quoted};
+use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, Row, quoted};
 
 use super::{Layout, Records};
 
@@ -127,9 +127,7 @@ impl Sink {
             names,
             units_line,
         });
-        records.iter().try_for_each(|record| {
-            self.push(&record.cells.iter().map(String::as_str).collect::<Vec<_>>(), record.line)
-        })
+        records.iter().try_for_each(|record| self.push(&record.cells.iter().collect(), record.line))
     }
 
     /// The header's place or, with no header, the first sample's.
@@ -223,15 +221,14 @@ impl Sink {
 }
 
 impl Records for Sink {
-    fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
-        if cells.iter().all(|cell| trim(cell).is_empty()) {
+    fn push(&mut self, row: &Row, line: u64) -> Result<()> {
+        if row.cells().all(|cell| trim(cell).is_empty()) {
             return Ok(());
         } else if let Some(body) = &mut self.body {
-            return body.push(cells, line, &self.place, &mut self.warnings);
+            return body.push(row, line, &self.place, &mut self.warnings);
         }
-        self.held
-            .push(Record { cells: cells.iter().map(|cell| trim(cell).into()).collect(), line });
-        self.held_cells += cells.len();
+        self.held.push(Record { cells: row.cells().map(|cell| trim(cell).into()).collect(), line });
+        self.held_cells += row.width();
         if self.held_cells > MAX_TRANSPOSED_CELLS && self.transposed {
             let error = self
                 .place
@@ -259,7 +256,7 @@ impl Records for Sink {
 impl Body {
     fn push(
         &mut self,
-        cells: &[&str],
+        row: &Row,
         line: u64,
         table: &Place,
         warnings: &mut Vec<Diagnostic>,
@@ -270,37 +267,37 @@ impl Body {
                 warnings.push(table.line(line).says(format!("{why}, and is left out")));
             }
         };
-        let is_filled = |cell: &&str| !trim(cell).is_empty();
-        let is_unit = |cell: &&str| {
+        let is_filled = |cell: &str| !trim(cell).is_empty();
+        let is_unit = |cell: &str| {
             let cell = trim(cell);
             cell.chars().all(|c| c == '-')
                 || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']))
         };
-        if cells.len() == 1 && (width > 2 || cells[0].starts_with('#')) {
+        if row.width() == 1 && (width > 2 || row[0].starts_with('#')) {
             left_out("this line is not a row of the table");
             return Ok(());
-        } else if cells.len() < self.least_width || cells.iter().skip(width).any(is_filled) {
-            return Err(wrong_width(&table.line(line), cells.len(), width));
-        } else if self.names.iter().zip(cells).all(|(name, cell)| name == trim(cell)) {
+        } else if row.width() < self.least_width
+            || (width..row.width()).any(|column| is_filled(&row[column]))
+        {
+            return Err(wrong_width(&table.line(line), row.width(), width));
+        } else if self.names.iter().zip(row.cells()).all(|(name, cell)| name == trim(cell)) {
             left_out("this row repeats the header");
             return Ok(());
-        } else if line == self.units_line && cells.iter().all(is_unit) {
+        } else if line == self.units_line && row.cells().all(is_unit) {
             left_out("this row holds only dashes or units");
             return Ok(());
         }
         self.unnamed.retain(|&column| {
-            let holds_something = cells.get(column).is_some_and(is_filled);
+            let holds_something = column < row.width() && is_filled(&row[column]);
             if holds_something {
                 left_out(&format!("column {} has no name", column + 1));
             }
             !holds_something
         });
-        if cells.len() == width {
-            return self.counting.push(cells, line);
+        if row.width() == width {
+            return self.counting.push(row, line);
         }
-        let mut cells = cells.to_vec();
-        cells.resize(width, "");
-        self.counting.push(&cells, line)
+        self.counting.push(&row.cells().chain(std::iter::repeat("")).take(width).collect(), line)
     }
 }
 

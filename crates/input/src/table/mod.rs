@@ -8,7 +8,7 @@ mod sheet;
 mod spreadsheet;
 mod unquoted;
 
-use bayeswork_problem::{At, Diagnostic, Lang, Place, Plan, Problem, Result, names, quoted};
+use bayeswork_problem::{At, Diagnostic, Lang, Place, Plan, Problem, Result, Row, names, quoted};
 use encoding_rs::Encoding;
 
 use crate::source::Source;
@@ -27,7 +27,7 @@ pub struct Layout {
 
 /// What a reader gives its records to.
 trait Records {
-    fn push(&mut self, cells: &[&str], line: u64) -> Result<()>;
+    fn push(&mut self, row: &Row, line: u64) -> Result<()>;
 
     /// Names that the header should have.
     fn wanted(&self) -> Vec<&str>;
@@ -109,8 +109,8 @@ fn sample(source: &Source) -> Result<String> {
 }
 
 impl Records for Vec<(u64, Vec<String>)> {
-    fn push(&mut self, cells: &[&str], line: u64) -> Result<()> {
-        let cells: Vec<_> = cells.iter().map(|cell| names::trim(cell).to_owned()).collect();
+    fn push(&mut self, row: &Row, line: u64) -> Result<()> {
+        let cells: Vec<_> = row.cells().map(|cell| names::trim(cell).to_owned()).collect();
         self.extend(cells.iter().any(|cell| !cell.is_empty()).then_some((line, cells)));
         Ok(())
     }

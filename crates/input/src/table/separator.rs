@@ -54,8 +54,7 @@ pub fn choose(sample: &str, given: Option<&At<String>>) -> Result<Separator> {
     }
     let evenness = |separator: &Separator| {
         let mut widths = HashMap::new();
-        let cuttable = lines.iter().filter(|line| separator.occurs_in(line));
-        for cells in cuttable.filter_map(|line| separator.split(line)).filter(|c| c.len() > 1) {
+        for cells in lines.iter().filter_map(|line| separator.split(line)).filter(|c| c.len() > 1) {
             *widths.entry(cells.len()).or_insert(0) += 1;
         }
         let (cut, even) = (widths.values().sum::<usize>(), widths.into_values().max().unwrap_or(0));
@@ -65,7 +64,11 @@ pub fn choose(sample: &str, given: Option<&At<String>>) -> Result<Separator> {
             _ => (cut * 2 > lines.len(), even),
         }
     };
-    Ok(CANDIDATES.into_iter().rev().max_by_key(evenness).unwrap_or(Ascii(b',')))
+    let occurs = |separator: &Separator| lines.iter().any(|line| separator.occurs_in(line));
+    Ok(match CANDIDATES.into_iter().filter(occurs).collect::<Vec<_>>()[..] {
+        [only] => only,
+        ref several => several.iter().copied().rev().max_by_key(evenness).unwrap_or(Ascii(b'\t')),
+    })
 }
 
 /// Excel's `sep=;` line.
@@ -112,11 +115,10 @@ impl Separator {
         }
     }
 
-    /// A quick test that spares splitting a long line in vain.
     fn occurs_in(self, line: &str) -> bool {
         match self {
             Ascii(byte) => line.as_bytes().contains(&byte),
-            Wide(characters) => characters.iter().any(|&c| line.contains(c)),
+            Wide([wide, _]) => line.contains(wide),
             Spaces | Gaps => BLANKS.iter().any(|&c| line.contains(c)),
             Markdown => true,
         }

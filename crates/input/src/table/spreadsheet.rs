@@ -82,8 +82,7 @@ pub fn read(
                 place.line(line).says(format!("a cell holds {error}, and counts as missing"));
             warnings.extend((warnings.len() < 20).then_some(warning));
         }
-        let cells: Vec<_> = row.iter().map(text).collect();
-        sink.push(&cells.iter().map(String::as_str).collect::<Vec<_>>(), line)?;
+        sink.push(&row.iter().map(text).collect(), line)?;
     }
     Ok(())
 }

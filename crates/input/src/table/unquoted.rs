@@ -3,7 +3,7 @@
 
 use std::io::Read;
 
-use bayeswork_problem::{Place, Result};
+use bayeswork_problem::{Place, Result, Row};
 
 use crate::source::unreadable;
 
@@ -15,9 +15,9 @@ pub fn read(
     delimiter: u8,
     mut line: u64,
     place: &Place,
-    mut take: impl FnMut(&[&str], u64) -> Result<()>,
+    mut take: impl FnMut(&Row, u64) -> Result<()>,
 ) -> Result<(Vec<u8>, u64)> {
-    let mut buffer = Vec::new();
+    let (mut buffer, mut row) = (Vec::new(), Row::default());
     loop {
         let read = text
             .by_ref()
@@ -29,36 +29,12 @@ pub fn read(
         let Some(lines) = end.and_then(|end| str::from_utf8(&buffer[..=end]).ok()) else {
             return Ok((buffer, line));
         };
-        let (mut cells, mut start) = (Vec::new(), 0);
-        for (block, bytes) in lines.as_bytes().chunks(64).enumerate() {
-            let mut borders = borders(bytes, delimiter);
-            while borders != 0 {
-                let at = block * 64 + borders.trailing_zeros() as usize;
-                cells.push(&lines[start..at]);
-                (start, borders) = (at + 1, borders & (borders - 1));
-                if lines.as_bytes()[at] == b'\n' {
-                    take(&cells, line)?;
-                    cells.clear();
-                    line += 1;
-                }
-            }
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', lines.as_bytes()) {
+            row.recut(&lines[start..end], delimiter);
+            take(&row, line)?;
+            (start, line) = (end + 1, line + 1);
         }
         buffer.drain(..start);
     }
-}
-
-/// A bit for each of up to 64 bytes that ends a cell.
-fn borders(bytes: &[u8], delimiter: u8) -> u64 {
-    let mut flags = [0_u8; 64];
-    flags
-        .iter_mut()
-        .zip(bytes)
-        .for_each(|(flag, &byte)| *flag = u8::from(byte == delimiter || byte == b'\n'));
-    // The multiplication gathers the low bits of eight bytes into the top byte.
-    let gathered = flags
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56);
-    gathered.rfold(0, |bits, eight| bits << 8 | eight)
 }
