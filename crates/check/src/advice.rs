@@ -214,7 +214,7 @@ pub fn explanation(part: &Part, cause: Misconception, quantity: Option<Quantity>
             "It looks as if you smoothed. Here λ = 0, so the plain counts stand, even a zero.",
             "看起来你作了平滑。本题 λ = 0，应直接使用频数，即使频数为零。"
         ),
-        PriorSmoothing if part.method.prior_lambda == Rational::default() => say!(
+        PriorSmoothing if part.method.prior_lambda == Rational::ZERO => say!(
             lang,
             "It looks as if you smoothed the prior. Books differ on this; this exercise smooths only the conditionals.",
             "看起来你对先验概率也作了平滑。各书约定不同，本题只平滑条件概率。"

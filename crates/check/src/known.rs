@@ -1,11 +1,10 @@
 //! A value as a writer may hold it, and whether a written number agrees with it.
 
-use bayeswork_core::formula::{self, compare};
+use bayeswork_core::formula;
 use bayeswork_core::number::Bits;
 use bayeswork_core::number::{Decimal, MAX_BITS, power_of_ten, whole};
 use bayeswork_core::{Rational, real};
 use bayeswork_notation::working::{Expr, Form};
-use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::read::Base;
 
@@ -32,11 +31,11 @@ pub struct Known {
 }
 
 fn least<'a>(values: impl IntoIterator<Item = &'a Rational>) -> Rational {
-    values.into_iter().min_by(|a, b| compare(a, b)).cloned().unwrap_or_default()
+    values.into_iter().min().cloned().unwrap_or_default()
 }
 
 fn greatest<'a>(values: impl IntoIterator<Item = &'a Rational>) -> Rational {
-    values.into_iter().max_by(|a, b| compare(a, b)).cloned().unwrap_or_default()
+    values.into_iter().max().cloned().unwrap_or_default()
 }
 
 impl Known {
@@ -68,7 +67,7 @@ impl Known {
     }
 
     fn is_point(&self) -> bool {
-        compare(&self.range.0, &self.range.1).is_eq()
+        self.range.0 == self.range.1
     }
 
     fn bits(&self) -> u64 {
@@ -241,13 +240,10 @@ impl Known {
                     let ln = base.through(real::ln)?;
                     return Self::product(&[ln, exponent])?.through(real::exp);
                 }
-                let exponent = exponent.exact;
-                let exponent = exponent.to_integer().to_i32()?;
+                let exponent = exponent.exact.integer::<i32>()?;
                 (base.bits() * u64::from(exponent.unsigned_abs()) <= MAX_BITS).then_some(())?;
                 let base = if exponent < 0 { Self::exact(whole(1)).over(&base)? } else { base };
-                Self::each(&[base], |values| {
-                    num_traits::Pow::pow(values[0], exponent.unsigned_abs())
-                })
+                Self::each(&[base], |values| values[0].pow(exponent.saturating_abs()))
             }
             _ => lookup(expr),
         }
@@ -256,9 +252,7 @@ impl Known {
     /// Whether a written formula, with its value, can stand for this. A fraction must be exact.
     /// With `slack`, the decimals within a longer formula may be rounded ones.
     pub fn admits(&self, expr: &Expr, value: &Self, slack: bool) -> bool {
-        let equals = |point: &Rational| {
-            compare(point, &value.written).is_eq() || compare(point, &value.exact).is_eq()
-        };
+        let equals = |point: &Rational| *point == value.written || *point == value.exact;
         if equals(&self.exact) || equals(&self.written) {
             return true;
         }
@@ -271,15 +265,15 @@ impl Known {
                         || value.written.is_one()) =>
             {
                 let (low, high) = sources(number);
-                compare(&self.range.1, &low).is_ge() && compare(&self.range.0, &high).is_lt()
+                self.range.1 >= low && self.range.0 < high
             }
             Form::Number(_) => false,
             _ => {
                 let is_log = matches!(&expr.form, Form::Function(name, _) if name.ends_with('^'));
                 (slack || is_log)
                     && !value.is_point()
-                    && compare(&self.range.1, &value.range.0).is_ge()
-                    && compare(&self.range.0, &value.range.1).is_le()
+                    && self.range.1 >= value.range.0
+                    && self.range.0 <= value.range.1
             }
         }
     }

@@ -4,7 +4,6 @@ use bayeswork_core::number::whole;
 use bayeswork_core::{Estimate, Rational, formula, gaussian, real};
 use bayeswork_problem::Misconception::{self, *};
 use bayeswork_problem::{Kind, Method, Moment, PRESENT, Part, Quantity, TextModel};
-use num_traits::Zero;
 
 /// What each wrong rule makes of a quantity, where that is not its true value.
 pub fn wrong_values(part: &Part, quantity: Quantity) -> Vec<(Misconception, Rational)> {
@@ -37,20 +36,19 @@ fn rule_values(part: &Part, quantity: Quantity) -> Vec<(Misconception, Rational)
     match part.estimate(quantity) {
         Some(estimate) => {
             let rules = estimates(part, quantity, &estimate).into_iter();
-            // As counted, so that 4/8 can be told from 3/6.
-            let counted = rules
-                .map(|(cause, estimate)| (cause, estimate.counted()))
-                .filter(|(_, (_, total))| !total.is_zero());
-            counted
-                .map(|(cause, (count, total))| (cause, Rational::new_raw(count, total)))
-                .collect()
+            rules.filter_map(|(cause, estimate)| Some((cause, estimate.value()?))).collect()
         }
         None if quantity.is_estimate() => uncounted(part, quantity),
         None => results(part, quantity),
     }
 }
 
-fn estimates(part: &Part, quantity: Quantity, right: &Estimate) -> Vec<(Misconception, Estimate)> {
+/// What each wrong rule counts for a prior or a conditional.
+pub fn estimates(
+    part: &Part,
+    quantity: Quantity,
+    right: &Estimate,
+) -> Vec<(Misconception, Estimate)> {
     let (count, total, outcomes, lambda) =
         (right.count(), right.total(), right.outcomes(), right.lambda());
     let (zero, one, classes) = (whole(0), whole(1), part.classes().len());

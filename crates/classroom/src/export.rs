@@ -11,7 +11,6 @@ use bayeswork_input::{Flags, load};
 use bayeswork_problem::{Diagnostic, Misconception, Part, Place, Problem, Quantity, Result};
 use bayeswork_render::moodle::{self, Answer, Category, Gap, Question};
 use bayeswork_render::{Block, Text, say};
-use num_integer::Integer;
 
 use crate::files::{stem, variant_files};
 
@@ -97,12 +96,10 @@ fn question(problem: &Problem, name: String, place: &Place) -> Result<Question> 
             .help("choose what to ask for with `ask`"));
     }
     // Moodle's weights are whole, so the marks are scaled alike.
-    let scale = whole(
-        shares
-            .iter()
-            .flatten()
-            .fold(whole(1).to_integer(), |scale, (_, share)| scale.lcm(share.denom())),
-    );
+    let scale = shares
+        .iter()
+        .flatten()
+        .fold(whole(1), |scale, (_, share)| whole((share * &scale).denom().clone()) * scale);
     let sections = derive::statements(problem).into_iter().zip(&problem.parts).zip(shares).map(|((mut blocks, part), shares)| {
         blocks.extend((!shares.is_empty()).then(|| Block::Paragraph(say!(
             part.lang,
@@ -111,7 +108,7 @@ fn question(problem: &Problem, name: String, place: &Place) -> Result<Question> 
             digits = part.digits(),
         ))));
         let gaps = shares.into_iter().map(|(quantity, share)| {
-            let weight = u64::try_from((share * &scale).to_integer()).map_err(|_| place.says("these marks have no small common unit").help("use simpler `[marks]`"))?;
+            let weight = (share * &scale).integer().ok_or_else(|| place.says("these marks have no small common unit").help("use simpler `[marks]`"))?;
             let answers = if quantity == Quantity::Decision { choices(part) } else { numbers(part, quantity, place)? };
             let label = Text::join([Text::from(derive::quantity(part, quantity)), "=".into()], " ");
             Ok(Gap { label, weight, is_numerical: quantity != Quantity::Decision, answers })

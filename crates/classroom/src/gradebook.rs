@@ -183,7 +183,7 @@ impl Gradebook {
         let maximum = fold(self.maximum(column)?);
         number::parse(&maximum.replace(',', if maximum.contains('.') { "" } else { "." }))
             .ok()
-            .filter(|maximum| *maximum > Rational::default())
+            .filter(|maximum| *maximum > Rational::ZERO)
     }
 
     /// Sets a mark, or blanks it. A student who is excused stays so.

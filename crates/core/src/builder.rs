@@ -1,7 +1,5 @@
 use std::collections::HashMap;
 
-use num_traits::{Signed, Zero};
-
 use crate::model::Feature;
 use crate::{Error, Model, Rational};
 
@@ -23,8 +21,8 @@ impl ModelBuilder {
             class_counts,
             samples: 0,
             features: Vec::new(),
-            lambda: Rational::zero(),
-            prior_lambda: Rational::zero(),
+            lambda: Rational::ZERO,
+            prior_lambda: Rational::ZERO,
             m: None,
             stated_priors: None,
             stated: HashMap::new(),
@@ -68,42 +66,46 @@ impl ModelBuilder {
     /// Adds a numeric feature from its mean and its variance in each class.
     ///
     /// ```
-    /// use bayeswork_core::{Instance, Model, Rational};
+    /// use bayeswork_core::{Instance, Model};
     ///
-    /// let number = |n: i32| Rational::from_integer(n.into());
-    /// let model = Model::builder([1]).gaussian([(number(0), number(1))]).build()?;
-    /// let result = model.classify(&Instance::new().measurement(0, number(0)))?;
+    /// let model = Model::builder([1]).gaussian([(0, 1)]).build()?;
+    /// let result = model.classify(&Instance::new().measurement(0, 0))?;
     /// assert_eq!(result.score(0).to_string(), "3.9894228040143268e-1"); // 1/√(2π)
     /// # Ok::<(), bayeswork_core::Error>(())
     /// ```
-    pub fn gaussian(self, classes: impl IntoIterator<Item = (Rational, Rational)>) -> Self {
-        self.feature(Feature::Gaussian(classes.into_iter().collect()))
+    pub fn gaussian(
+        self,
+        classes: impl IntoIterator<Item = (impl Into<Rational>, impl Into<Rational>)>,
+    ) -> Self {
+        self.feature(Feature::Gaussian(
+            classes.into_iter().map(|(mean, variance)| (mean.into(), variance.into())).collect(),
+        ))
     }
 
     /// Sets what every count gains. The default, 0, is maximum likelihood; 1 is Laplace smoothing.
-    pub fn lambda(mut self, lambda: Rational) -> Self {
-        self.model.lambda = lambda;
+    pub fn lambda(mut self, lambda: impl Into<Rational>) -> Self {
+        self.model.lambda = lambda.into();
         self
     }
 
     /// Sets what each class count gains, where that is not λ.
-    pub fn prior_lambda(mut self, lambda: Rational) -> Self {
-        self.prior_lambda = Some(lambda);
+    pub fn prior_lambda(mut self, lambda: impl Into<Rational>) -> Self {
+        self.prior_lambda = Some(lambda.into());
         self
     }
 
     /// Makes the conditionals m-estimates, with p = 1 / S_j, whatever λ is.
-    pub fn m(mut self, m: Rational) -> Self {
-        self.model.m = Some(m);
+    pub fn m(mut self, m: impl Into<Rational>) -> Self {
+        self.model.m = Some(m.into());
         self
     }
 
     /// Replaces the 0-1 loss: a row for each true class, a column for each decision.
     pub fn loss(
         mut self,
-        loss: impl IntoIterator<Item = impl IntoIterator<Item = Rational>>,
+        loss: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<Rational>>>,
     ) -> Self {
-        self.model.loss = Some(rows(loss));
+        self.model.loss = Some(rows(loss.into_iter().map(|row| row.into_iter().map(Into::into))));
         self
     }
 
@@ -125,7 +127,7 @@ impl ModelBuilder {
         }
         let spreads_negatively = |feature: &Feature| matches!(feature, Feature::Gaussian(each) if each.iter().any(|(_, variance)| variance.is_negative()));
         let settings = [&model.lambda, &model.prior_lambda].into_iter().chain(&model.m);
-        if by_class.flatten().chain(settings).any(Signed::is_negative)
+        if by_class.flatten().chain(settings).any(Rational::is_negative)
             || model.features.iter().any(spreads_negatively)
         {
             return Err(Error::Negative);

@@ -1,5 +1,4 @@
 use dashu_float::DBig;
-use num_traits::Zero;
 
 use crate::gaussian::Product;
 use crate::real::{PRECISIONS, Precision};

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::number::MAX_DIGITS;
+use crate::number::{MAX_DIGITS, MAX_LITERAL};
 
 /// Why a model cannot be built, or an instance classified.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub enum Error {
         /// The class whose score needs it.
         class: usize,
     },
+    /// Text is not a number, or is too long for one.
+    Number,
     /// The counts overflow, or a result would have too many digits.
     TooLarge,
     /// A measurement is so far from a mean that the exponent of its density passes 10^15.
@@ -38,6 +40,7 @@ impl fmt::Display for Error {
             Self::Undefined { feature, class } => {
                 write!(f, "feature {feature} has no estimate in class {class}")
             }
+            Self::Number => write!(f, "this is not a number of up to {MAX_LITERAL} digits"),
             Self::TooFar => f.write_str("the exponent of a density passes the limit of 10^15"),
             Self::TooLarge => {
                 write!(f, "the numbers pass the limit of {MAX_DIGITS} digits, or 2^64 samples")

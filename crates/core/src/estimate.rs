@@ -41,9 +41,8 @@ impl Estimate {
         &self.lambda
     }
 
-    /// The numerator and denominator as counted, such as 9 and 15.
-    ///
-    /// Both are multiplied by the denominator of λ, so that they are whole numbers.
+    // The numerator and denominator as counted, such as 9 and 15, times the denominator of λ.
+    #[doc(hidden)]
     pub fn counted(&self) -> (Whole, Whole) {
         let (added, scale) = (self.lambda.numer(), self.lambda.denom());
         (scale * self.count + added, scale * self.total + added * self.outcomes)

@@ -3,8 +3,7 @@
 use crate::number::Bits;
 use crate::number::Whole;
 use dashu_float::DBig;
-use num_integer::Roots;
-use num_traits::{One, Zero};
+use dashu_int::ops::SquareRoot;
 
 use crate::number::{Decimal, power_of_ten, whole};
 use crate::real::{self, MAX_EXPONENT, Precision};
@@ -49,7 +48,7 @@ pub struct Moments {
 impl Moments {
     pub fn add(&mut self, value: &Decimal, samples: u64) {
         if value.place() < self.place {
-            let scale = power_of_ten(self.place - value.place()).to_integer();
+            let scale = power_of_ten(self.place - value.place()).numer().clone();
             self.sums = (&self.sums.0 * &scale, &self.sums.1 * &scale * scale);
             self.place = value.place();
         }
@@ -79,7 +78,7 @@ impl Moments {
     /// Σ (x − μ)².
     pub fn squared_deviations(&self) -> Rational {
         let scaled = &self.sums.1 * self.samples - &self.sums.0 * &self.sums.0;
-        let scaled = Rational::new_raw(scaled, self.samples.max(1).into());
+        let scaled = Rational::new(scaled, self.samples.max(1));
         formula::product([&scaled, &power_of_ten(2 * self.place)])
     }
 
@@ -97,8 +96,8 @@ impl Moments {
 
 /// σ, which is a fraction only if the variance is a square.
 pub fn deviation(variance: &Rational) -> Score {
-    let root = Rational::new_raw(variance.numer().sqrt(), variance.denom().sqrt());
-    match formula::compare(&formula::product([&root, &root]), variance).is_eq() {
+    let root = Rational::new(variance.numer().sqrt(), variance.denom().sqrt());
+    match formula::product([&root, &root]) == *variance {
         true => root.into(),
         false => Score::near(real::certain(|precision| precision.of(variance).sqrt())),
     }
@@ -106,8 +105,8 @@ pub fn deviation(variance: &Rational) -> Score {
 
 /// 1/√(2πσ²) exp(−(x − μ)²/(2σ²)), unless σ² is not positive or x is past the limit.
 pub fn density(x: &Rational, mean: &Rational, variance: &Rational) -> Option<Score> {
-    let mut density = Product::of(Rational::one());
-    (variance.numer() > &Whole::zero()).then_some(())?;
+    let mut density = Product::of(Rational::ONE);
+    (variance.numer() > &Whole::ZERO).then_some(())?;
     density.multiply_density(x, mean, variance).ok()?;
     Some(Score::near(real::certain(|precision| density.value(precision))))
 }
@@ -123,7 +122,7 @@ pub(crate) struct Product {
 
 impl Product {
     pub fn of(fraction: Rational) -> Self {
-        Self { fraction, densities: 0, variances: Rational::one(), exponent: Rational::zero() }
+        Self { fraction, densities: 0, variances: Rational::ONE, exponent: Rational::ZERO }
     }
 
     pub fn times(&self, factor: &Rational) -> Self {
@@ -137,12 +136,12 @@ impl Product {
         variance: &Rational,
     ) -> Result<(), Error> {
         let distance = formula::sum([x, &-mean]);
-        let half = Rational::new_raw(1.into(), 2.into());
+        let half = Rational::new(1, 2);
         let term = formula::product([&distance, &distance, &half, &variance.recip()]);
         self.exponent = formula::sum([&self.exponent, &term]);
         self.variances = formula::product([&self.variances, variance]);
         self.densities += 1;
-        match self.exponent.to_integer() > MAX_EXPONENT.into() {
+        match self.exponent.trunc() > MAX_EXPONENT.into() {
             true => Err(Error::TooFar),
             false if self.exponent.denom().bits() > crate::number::MAX_BITS => Err(Error::TooLarge),
             false => Ok(()),
@@ -159,7 +158,6 @@ impl Product {
     /// exponents must agree, and then the rest.
     pub fn equals(&self, other: &Self) -> bool {
         let side = |a: &Self, b: &Self| formula::product([&a.fraction, &a.fraction, &b.variances]);
-        formula::compare(&self.exponent, &other.exponent).is_eq()
-            && formula::compare(&side(self, other), &side(other, self)).is_eq()
+        self.exponent == other.exponent && side(self, other) == side(other, self)
     }
 }

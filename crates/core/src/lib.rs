@@ -4,13 +4,13 @@
 //! Classes, features and values are numbered from 0. This crate knows no names, files or formats.
 //!
 //! ```
-//! use bayeswork_core::{Decision, Instance, Model, Rational};
+//! use bayeswork_core::{Decision, Instance, Model};
 //!
 //! // Example 4.2. A row of counts is one value of the feature; a column is one class.
 //! let model = Model::builder([9, 6])
 //!     .categorical([[2, 3], [3, 2], [4, 1]])
 //!     .categorical([[1, 3], [4, 2], [4, 1]])
-//!     .lambda(Rational::from_integer(1.into()))
+//!     .lambda(1)
 //!     .build()?;
 //! let result = model.classify(&Instance::new().value(0, 1).value(1, 0))?;
 //! assert_eq!(result.score(1).to_string(), "28/459");
@@ -24,6 +24,7 @@ mod classification;
 mod error;
 mod estimate;
 mod model;
+mod rational;
 mod score;
 
 // Shared with the other Bayeswork crates; no part of the stable API.
@@ -41,12 +42,5 @@ pub use classification::{Classification, Decision};
 pub use error::Error;
 pub use estimate::Estimate;
 pub use model::{Instance, Model};
+pub use rational::Rational;
 pub use score::Score;
-
-/// An exact fraction of any size.
-///
-/// ```
-/// let third: bayeswork_core::Rational = "2/6".parse().unwrap();
-/// assert_eq!((&third + &third).to_string(), "2/3");
-/// ```
-pub type Rational = num_rational::Ratio<dashu_int::IBig>;

@@ -1,8 +1,6 @@
 use crate::number::Bits;
 use std::collections::HashMap;
 
-use num_traits::Zero;
-
 use crate::gaussian::Product;
 use crate::number::{MAX_BITS, whole};
 use crate::{Classification, Error, Estimate, ModelBuilder, Rational, formula};
@@ -102,7 +100,7 @@ impl Model {
         let (mut factors, mut bits) = (Vec::new(), 0);
         for &(feature, value) in &instance.values {
             let (numerator, denominator) = match self.stated.get(&(feature, value, class)) {
-                Some(stated) => stated.clone().into_raw(),
+                Some(stated) => (stated.numer().clone(), stated.denom().clone()),
                 None => self.conditional(feature, value, class).counted(),
             };
             bits += denominator.bits();
@@ -111,7 +109,7 @@ impl Model {
             } else if bits > MAX_BITS {
                 return Err(Error::TooLarge);
             }
-            factors.push(Rational::new_raw(numerator, denominator));
+            factors.push(Rational::new(numerator, denominator));
         }
         let mut product = Product::of(formula::product(&factors));
         for &(feature, ref x) in &instance.measurements {
@@ -147,8 +145,8 @@ impl Instance {
     }
 
     /// Gives a Gaussian feature its value.
-    pub fn measurement(mut self, feature: usize, value: Rational) -> Self {
-        self.measurements.push((feature, value));
+    pub fn measurement(mut self, feature: usize, value: impl Into<Rational>) -> Self {
+        self.measurements.push((feature, value.into()));
         self
     }
 }

@@ -6,7 +6,6 @@
 use std::sync::OnceLock;
 
 use dashu_float::DBig;
-use num_traits::{Signed, Zero};
 
 use crate::Rational;
 use crate::number::{Decimal, whole};
@@ -121,8 +120,7 @@ pub fn sqrt(value: &Rational) -> Option<Rational> {
 
 /// `None` where the result would be longer than a number can be typed.
 pub fn exp(exponent: &Rational) -> Option<Rational> {
-    (exponent.to_integer().abs() < 23_000.into())
-        .then(|| roughly(|precision| precision.exp(exponent)))
+    (exponent.abs() < 23_000.into()).then(|| roughly(|precision| precision.exp(exponent)))
 }
 
 pub fn ln(value: &Rational) -> Option<Rational> {

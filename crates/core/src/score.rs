@@ -1,10 +1,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use num_traits::Zero;
-
 use crate::number::{Decimal, MAX_LITERAL, power_of_ten};
-use crate::{Rational, formula, real};
+use crate::{Rational, real};
 
 /// A result of steps (2) and (3): a likelihood, score, evidence, posterior or risk.
 ///
@@ -31,7 +29,7 @@ impl Score {
     }
 
     pub(crate) fn near(digits: Decimal) -> Self {
-        if digits.significant() == 0 { Rational::zero().into() } else { Self(Value::Near(digits)) }
+        if digits.significant() == 0 { Rational::ZERO.into() } else { Self(Value::Near(digits)) }
     }
 }
 
@@ -56,7 +54,7 @@ impl Score {
     }
 
     pub fn is_zero(&self) -> bool {
-        self.exact().is_some_and(Zero::is_zero)
+        self.exact().is_some_and(Rational::is_zero)
     }
 
     /// The natural logarithm, unless this is 0.
@@ -68,7 +66,7 @@ impl Score {
     /// The order of two scores, neither of them negative.
     pub fn compare(&self, other: &Self) -> Ordering {
         if let (Some(a), Some(b)) = (self.exact(), other.exact()) {
-            return formula::compare(a, b);
+            return a.cmp(b);
         }
         let key = |score: &Self| {
             let digits = score.rounded(real::DIGITS);

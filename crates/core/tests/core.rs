@@ -84,7 +84,7 @@ fn an_enormous_product_is_refused_before_it_is_taken() {
 
 #[test]
 fn numbers_are_read_as_typed() {
-    let tenth = Rational::new(1.into(), 10.into());
+    let tenth = Rational::new(1, 10);
     for text in ["0.1", ".10", "1e-1", "+1/10", "0.5 / 5"] {
         assert_eq!(exact(text), tenth);
     }
@@ -108,7 +108,7 @@ proptest! {
 
     #[test]
     fn rounding_is_within_half_a_unit(a in 1..u64::MAX, b in 1..u64::MAX, digits in 1..9usize) {
-        let value = Rational::new(a.into(), b.into());
+        let value = Rational::new(a, b);
         let rounded = Decimal::round(&value, digits);
         let error = (rounded.value() - value) * whole(2) / number::power_of_ten(rounded.place());
         prop_assert!(whole(-1) <= error && error <= whole(1));

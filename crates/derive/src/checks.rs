@@ -80,13 +80,10 @@ impl Working<'_> {
             self.lang,
             "With no assumption, the joint distribution has {joint} free parameters. Independence given the class leaves {naive}.",
             "不作任何假设时，联合分布有 {joint} 个自由参数；在条件独立性假设下只需 {naive} 个。",
-            joint = count(
-                "K ∏_j S_j − 1",
-                formula::joint_parameters(part.classes().len(), &sizes).into()
-            ),
+            joint = count("K ∏_j S_j − 1", formula::joint_parameters(part.classes().len(), &sizes)),
             naive = count(
                 "K − 1 + K Σ_j (S_j − 1)",
-                formula::naive_parameters(part.classes().len(), &sizes).into()
+                formula::naive_parameters(part.classes().len(), &sizes)
             ),
         ))]
     }

@@ -2,7 +2,6 @@
 
 use bayeswork_problem::{Kind, PRESENT, Quantity};
 use bayeswork_render::{Block, Chain, Math, Table, Text, say};
-use num_traits::Zero;
 
 use crate::numbers::{self, ratio};
 use crate::statement::lambda_is;

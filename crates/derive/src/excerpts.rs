@@ -117,8 +117,8 @@ pub fn value(part: &Part, name: &At<String>, shown: Shown) -> Result<Math> {
     let (value, estimate): (Score, _) = match &*name.value {
         "N" => (whole(part.data.samples()).into(), None),
         "K" => (whole(classes).into(), None),
-        "parameters" => (whole(formula::naive_parameters(classes, &sizes)).into(), None),
-        "joint-parameters" => (whole(formula::joint_parameters(classes, &sizes)).into(), None),
+        "parameters" => (formula::naive_parameters(classes, &sizes).into(), None),
+        "joint-parameters" => (formula::joint_parameters(classes, &sizes).into(), None),
         _ => match Quantity::resolve(name, part)?[..] {
             [Quantity::Decision] => {
                 let best = part.result.iter().flat_map(|result| result.decision().classes());

@@ -46,14 +46,14 @@ impl Exercise {
     }
 
     /// Sets what every count gains. The default is 0.
-    pub fn lambda(mut self, lambda: Rational) -> Self {
-        self.settings.lambda = Some(lambda);
+    pub fn lambda(mut self, lambda: impl Into<Rational>) -> Self {
+        self.settings.lambda = Some(lambda.into());
         self
     }
 
     /// Sets what each class count gains, where that is not λ.
-    pub fn prior_lambda(mut self, lambda: Rational) -> Self {
-        self.settings.prior_lambda = Some(lambda);
+    pub fn prior_lambda(mut self, lambda: impl Into<Rational>) -> Self {
+        self.settings.prior_lambda = Some(lambda.into());
         self
     }
 

@@ -3,7 +3,6 @@
 use bayeswork_core::number::{self, Decimal, whole};
 use bayeswork_core::{Classification, Rational, gaussian};
 use bayeswork_render::{Bar, Block, FULL_SCALE, Figure, Plot, say};
-use num_traits::ToPrimitive;
 
 use crate::numbers;
 use crate::symbols::{class_event, label};
@@ -17,7 +16,7 @@ const MAX_CURVE_FACTORS: usize = 600;
 /// A share from 0 to 1, on the scale of a figure.
 fn scaled(share: &Rational) -> u32 {
     let scaled = Decimal::round_at(share, -3).value() * whole(FULL_SCALE);
-    scaled.to_integer().to_u32().unwrap_or(0)
+    scaled.trunc().integer::<u32>().unwrap_or(0)
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is at least this.

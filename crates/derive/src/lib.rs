@@ -8,7 +8,7 @@
 //!     .row(["clear", "yes"])
 //!     .row(["rain", "no"])
 //!     .query([("sky", "clear")])
-//!     .lambda(bayeswork_core::Rational::from_integer(1.into()))
+//!     .lambda(1)
 //!     .solve()?;
 //! // (2+1)/(3+2) × (2+1)/(2+2)
 //! assert!(solution.text(Detail::Normal).contains("3/5 × 3/4 = 9/20"));
@@ -36,6 +36,7 @@ mod tasks;
 mod text;
 mod working;
 
+pub use bayeswork_core::Rational;
 pub use document::Detail;
 pub use exercise::{Error, Exercise, Solution};
 

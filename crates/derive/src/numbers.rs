@@ -4,7 +4,6 @@ use bayeswork_core::number::Bits;
 use bayeswork_core::number::{self, Decimal};
 use bayeswork_core::{Estimate, Rational, Score};
 use bayeswork_render::{Chain, Math};
-use num_traits::One;
 
 /// Significant digits of a decimal.
 pub const DIGITS: usize = 3;
@@ -79,7 +78,7 @@ pub fn counted(estimate: &Estimate) -> Option<Math> {
 /// The counts put into the formula, and what they come to: (3+1)/(9+3×1) = 4/12.
 pub fn substituted(estimate: &Estimate, m: Option<&Rational>) -> Chain {
     let (count, total) = (estimate.count(), estimate.total());
-    if *estimate.lambda() == Rational::default() {
+    if *estimate.lambda() == Rational::ZERO {
         return Chain::new(ratio(count, total));
     }
     let (text, outcomes) = (Math::notation, estimate.outcomes());
@@ -109,9 +108,10 @@ pub fn named(name: Math, chain: Chain) -> Chain {
 /// Values that are in order, as `a > b = c`: over a common denominator if that is short, or else
 /// as decimals with enough digits to differ.
 pub fn ranking(values: &[Score], sign: &'static str) -> Option<Chain> {
-    let common = values.iter().try_fold(Rational::one(), |common, value| {
+    let common = values.iter().try_fold(Rational::ONE, |common, value| {
         let value = value.exact().filter(|exact| is_readable(exact))?;
-        Some(&common * (value * &common).denom()).filter(|c| c.numer().bits() <= 17)
+        Some(&common * number::whole((value * &common).denom().clone()))
+            .filter(|c| c.numer().bits() <= 17)
     });
     let shown: Vec<_> = match common {
         Some(common) if !common.is_one() => {

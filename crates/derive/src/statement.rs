@@ -3,7 +3,6 @@
 use bayeswork_core::Rational;
 use bayeswork_problem::{Kind, Quantity, Variable};
 use bayeswork_render::{Block, Math, Table, Text, say};
-use num_traits::{One, Zero};
 
 use crate::numbers;
 use crate::symbols::{self, commas, label, some};

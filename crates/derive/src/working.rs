@@ -110,7 +110,7 @@ pub fn worked(part: &Part, quantity: Quantity) -> Option<Chain> {
         return Some(match origin {
             Origin::Typed => Chain::new(value),
             Origin::Inferred => {
-                let rest = numbers::setting(&(Rational::from_integer(1.into()) - stated));
+                let rest = numbers::setting(&(Rational::from(1) - stated));
                 Chain::new(Math::join([Math::notation(1), rest], "−")).equals(value)
             }
         });

@@ -309,7 +309,7 @@ pub fn language(text: &At<String>) -> Result<Lang> {
 pub fn non_negative(text: &At<String>) -> Result<Rational> {
     let error = |problem: &str| text.place.says(format!("{} {problem}", quoted(&text.value)));
     match number::parse(&names::fold(&text.value)) {
-        Ok(value) if value >= Rational::default() => Ok(value),
+        Ok(value) if value >= Rational::ZERO => Ok(value),
         Ok(_) => Err(error("is negative").help("give a number from 0 up")),
         Err(NumberError::Malformed) => {
             Err(error("is not a number").help("write it as 1, 0.5 or \"1/3\""))

@@ -14,4 +14,4 @@ pub use polynomial::Polynomial;
 pub use term::{Index, Signs, Sort, Term, Variable};
 pub use theorem::{Fact, Lemmas, NormalForm, SameMaxima, Theorem};
 
-pub type Rational = num_rational::Ratio<dashu_int::IBig>;
+use bayeswork_core::Rational;

@@ -3,8 +3,6 @@
 //! Each law that needs a side condition asks `holds` for it, and is passed over without one.
 //! `None` means that the work ran out, or that a term was outside what these laws cover.
 
-use num_traits::{One, Signed, ToPrimitive};
-
 use crate::theorem::Session;
 use crate::{Index, Polynomial, Rational, Signs, Term};
 
@@ -51,7 +49,7 @@ impl Session<'_> {
                 Some(Polynomial::atom(term.clone()))
             }
             Term::Add(items) => items.iter().try_fold(Polynomial::default(), |mut sum, item| {
-                sum.add(self.normal(item)?, &Rational::one());
+                sum.add(self.normal(item)?, &Rational::ONE);
                 Some(sum)
             }),
             Term::Multiply(items) => self.factors(items),
@@ -98,7 +96,7 @@ impl Session<'_> {
         {
             let atoms = [&left[..], right].concat();
             let monomial = if left.is_empty() || right.is_empty() {
-                Polynomial::monomial(Rational::one(), atoms)
+                Polynomial::monomial(Rational::ONE, atoms)
             } else {
                 self.monomial(atoms)?
             };
@@ -148,7 +146,7 @@ impl Session<'_> {
                     return self.multiply(
                         &merged,
                         &Polynomial::monomial(
-                            Rational::one(),
+                            Rational::ONE,
                             [&atoms[..index], &atoms[index + 2..]].concat(),
                         ),
                     );
@@ -156,7 +154,7 @@ impl Session<'_> {
                 _ => {}
             }
         }
-        Some(Polynomial::monomial(Rational::one(), atoms))
+        Some(Polynomial::monomial(Rational::ONE, atoms))
     }
 
     /// A polynomial as a number times factors, with no fraction left within a sum.
@@ -211,37 +209,37 @@ impl Session<'_> {
         if !factors.iter().all(|factor| may_vanish(factor) || self.holds(factor, Signs::NON_ZERO)) {
             return Some(whole);
         }
-        let mut sum = Polynomial::default();
-        for (number, sign) in [(coefficient.numer(), 1), (coefficient.denom(), -1)] {
-            let mut number = number.abs();
+        let (mut sum, size) = (Polynomial::default(), coefficient.abs());
+        for (number, sign) in [(size.numer(), 1), (size.denom(), -1)] {
+            let mut number = number.clone();
             for prime in [2, 3, 5, 7] {
                 while &number % prime == 0.into() {
                     number /= prime;
-                    sum.add(log(Term::whole(prime)), &Rational::from_integer(sign.into()));
+                    sum.add(log(Term::whole(prime)), &Rational::from(sign));
                 }
             }
             sum.add(
                 if number.is_one() {
                     Polynomial::default()
                 } else {
-                    log(Term::Number(number.into()))
+                    log(Term::Number(Rational::new(number, 1)))
                 },
-                &Rational::from_integer(sign.into()),
+                &Rational::from(sign),
             );
         }
         for factor in factors {
             match &factor {
                 Term::Inverse(divisor) => sum.add(
                     self.normal(divisor).and_then(|divisor| self.log(&divisor, within_exp))?,
-                    &-Rational::one(),
+                    &-Rational::ONE,
                 ),
                 Term::Exp(exponent) if within_exp => {
-                    sum.add(self.normal(exponent)?, &Rational::one())
+                    sum.add(self.normal(exponent)?, &Rational::ONE)
                 }
                 Term::Exp(exponent) => {
-                    sum.add(self.normal(&made_finite(exponent))?, &Rational::one())
+                    sum.add(self.normal(&made_finite(exponent))?, &Rational::ONE)
                 }
-                _ => sum.add(log(factor), &Rational::one()),
+                _ => sum.add(log(factor), &Rational::ONE),
             }
         }
         Some(sum)
@@ -283,11 +281,7 @@ impl Session<'_> {
             matches!(atoms[..], [Term::Ln(_)]) && times.is_positive() && times.is_integer()
         });
         for (atoms, times) in exponent.0.clone() {
-            let count = times
-                .to_integer()
-                .abs()
-                .to_u32()
-                .filter(|&count| count <= MAX_POWER && times.is_integer());
+            let count = times.abs().integer::<u32>().filter(|&count| count <= MAX_POWER);
             let ([Term::Ln(base) | Term::Log(base)], Some(count)) = (&atoms[..], count) else {
                 continue;
             };
@@ -331,7 +325,7 @@ fn made_finite(term: &Term) -> Term {
 /// A polynomial as a number, the atoms common to its monomials, and what is left.
 fn split(polynomial: &Polynomial) -> (Rational, Vec<Term>, Polynomial) {
     let Some((lead, coefficient)) = polynomial.lead() else {
-        return (Rational::one(), Vec::new(), Polynomial::default());
+        return (Rational::ONE, Vec::new(), Polynomial::default());
     };
     let mut common = Vec::new();
     for atom in lead {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use num_traits::{One, Zero};
-
 use crate::{Rational, Term};
 
 /// Each monomial is a sorted list of atoms, with repeats. No coefficient is 0.
@@ -17,11 +15,11 @@ impl Polynomial {
     }
 
     pub(crate) fn one() -> Self {
-        Self::monomial(Rational::one(), Vec::new())
+        Self::monomial(Rational::ONE, Vec::new())
     }
 
     pub(crate) fn atom(atom: Term) -> Self {
-        Self::monomial(Rational::one(), vec![atom])
+        Self::monomial(Rational::ONE, vec![atom])
     }
 
     pub(crate) fn add(&mut self, other: Self, factor: &Rational) {

@@ -1,7 +1,5 @@
 //! Normal forms under a binder: finite sums, finite products, and the Dirichlet integral.
 
-use num_traits::{One, Signed};
-
 use crate::theorem::Session;
 use crate::{Index, Polynomial, Rational, Signs, Sort, Term, Variable};
 
@@ -138,7 +136,7 @@ impl Session<'_> {
         } else if !is_joined {
             return Some(Polynomial::atom(summed(
                 &group,
-                Polynomial::monomial(Rational::one(), atoms).term(),
+                Polynomial::monomial(Rational::ONE, atoms).term(),
             )));
         }
         let body = product(&atoms);

@@ -163,7 +163,7 @@ impl Index {
 
 impl Term {
     pub fn whole(number: i64) -> Self {
-        Self::Number(Rational::from_integer(number.into()))
+        Self::Number(Rational::from(number))
     }
 
     pub fn plus(&self, other: &Self) -> Self {

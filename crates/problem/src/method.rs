@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use bayeswork_core::gaussian::Variance;
 use bayeswork_core::{Error, Model, Rational};
-use num_traits::Zero;
 
 use crate::{Dataset, Diagnostic, Kind, Origin, Quantity, Result, Settings, stated};
 
@@ -33,7 +32,7 @@ impl Method {
         }
         let lambda = settings.lambda.clone().unwrap_or_default();
         // Books on text leave the prior raw.
-        let usual = if data.corpus.is_some() { Rational::zero() } else { lambda.clone() };
+        let usual = if data.corpus.is_some() { Rational::ZERO } else { lambda.clone() };
         Ok(Self {
             prior_lambda: settings.prior_lambda.clone().unwrap_or(usual),
             lambda,

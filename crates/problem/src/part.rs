@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bayeswork_core::number::{self, whole};
-use bayeswork_core::{Classification, Error, Model, Rational};
+use bayeswork_core::{Classification, Error, Model, Rational, formula};
 
 use crate::query::{self, Instance, find_value};
 use crate::roles::Roles;
@@ -191,7 +191,8 @@ impl Part {
 /// Entries that the teacher leaves out are those of the 0-1 loss.
 fn loss_matrix(class: &Variable, entries: Vec<Loss>) -> Result<Vec<Vec<Rational>>> {
     let classes = 0..class.values.len();
-    let row = |truth| classes.clone().map(|decided| whole(u8::from(decided != truth))).collect();
+    let row =
+        |truth| classes.clone().map(|decided| formula::zero_one_loss(truth, decided)).collect();
     let mut matrix: Vec<Vec<_>> = classes.clone().map(row).collect();
     for (truth, decided, loss) in entries {
         matrix[find_value(class, &truth)?][find_value(class, &decided)?] = loss;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use bayeswork_core::number::{plain, whole};
 use bayeswork_core::{Rational, formula};
-use num_traits::{ToPrimitive, Zero};
 
 use crate::counting::assemble;
 use crate::query::find_value;
@@ -35,7 +34,7 @@ struct Shares<'a> {
 impl Shares<'_> {
     /// Each outcome's amount, where it is stated or can only be one thing.
     fn resolve(&self) -> Result<Vec<Option<(Rational, Origin)>>> {
-        let (mut amounts, mut sum) = (vec![None; self.outcomes.values.len()], Rational::zero());
+        let (mut amounts, mut sum) = (vec![None; self.outcomes.values.len()], Rational::ZERO);
         let fault = |outcome: &At<String>, sum: &Rational, relation: &str| {
             let (name, row) = (&self.name, quoted(&outcome.value));
             let error = outcome.place.says(format!(
@@ -55,7 +54,7 @@ impl Shares<'_> {
                     .place
                     .says(format!("{} give {} twice", self.name, quoted(&outcome.value)))
                     .help("keep one"));
-            } else if formula::compare(&sum, &self.total).is_gt() {
+            } else if sum > self.total {
                 return Err(fault(outcome, &sum, "which is more than"));
             }
         }
@@ -314,7 +313,7 @@ impl Plan {
 
 /// The problem file admits only whole counts that fit.
 fn count(amount: &Rational) -> u64 {
-    amount.to_integer().to_u64().unwrap_or(u64::MAX)
+    amount.integer::<u64>().unwrap_or(u64::MAX)
 }
 
 /// N_k as stated or, failing that, as every table of counts adds up.

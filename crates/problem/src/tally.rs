@@ -1,7 +1,6 @@
 //! Counts rows as they stream past. Memory grows with the distinct values, not with the rows.
 
 use bayeswork_core::number;
-use num_traits::ToPrimitive;
 
 use crate::corpus::Documents;
 use crate::measures::Measures;
@@ -147,8 +146,7 @@ impl Tally {
         let text = fold(clean(cell, &place())?);
         // `1.000` is a thousand in half of the world, so a fraction part of three digits is refused.
         let grouped = text.split_once('.').is_some_and(|(_, fraction)| fraction.len() == 3);
-        let whole = number::parse(&text).ok().filter(|n| n.is_integer() && !grouped);
-        whole.and_then(|n| n.numer().to_u64()).ok_or_else(|| {
+        number::parse(&text).ok().filter(|_| !grouped).and_then(|n| n.integer()).ok_or_else(|| {
             let error = place()
                 .says(format!("the frequency {} is not a whole number from 0 up", quoted(cell)));
             error.help("write digits only, with no thousands separator")

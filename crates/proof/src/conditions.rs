@@ -4,7 +4,6 @@
 //! Everything else has to be proved.
 
 use bayeswork_kernel::{Index, Signs, Variable};
-use num_traits::Signed;
 
 use crate::calculus::{derivative, monomials};
 use crate::tree::{Event, Real, Statement};

@@ -59,9 +59,7 @@ pub fn story(lang: Lang, statement: &Statement, found: &Counterexample) -> Vec<B
         for (own, row) in model.joint.iter().enumerate() {
             table.push(
                 [input(own)].into_iter().chain(
-                    row.iter().map(|&weight| {
-                        Rational::new(weight.into(), model.total().into()).to_string()
-                    }),
+                    row.iter().map(|&weight| Rational::new(weight, model.total()).to_string()),
                 ),
             );
         }

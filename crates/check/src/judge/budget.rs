@@ -1,7 +1,6 @@
 //! What a chain costs to judge, so that no script takes long. Work is counted, never timed.
 
 use bayeswork_notation::working::{Chain, Expr, Form};
-use num_traits::{Signed, ToPrimitive};
 
 use crate::known::Known;
 
@@ -40,7 +39,7 @@ fn digits(expr: &Expr) -> usize {
             let length = digits(exponent);
             let times = (length < 1_000).then(|| Known::arithmetic(exponent)).flatten();
             let times = times.map_or(1, |times| {
-                times.exact.abs().to_integer().to_usize().unwrap_or(usize::MAX).max(1)
+                times.exact.abs().trunc().integer::<usize>().unwrap_or(usize::MAX).max(1)
             });
             digits(base).saturating_mul(times).saturating_add(length)
         }

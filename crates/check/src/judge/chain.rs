@@ -1,10 +1,8 @@
 //! Judges a chain: what it is about, whether its first formula is right, and whether each link follows.
 
-use bayeswork_core::formula::compare;
 use bayeswork_core::number::whole;
 use bayeswork_notation::working::{Expr, Form, Link, Relation};
 use bayeswork_problem::{Misconception, Quantity};
-use num_traits::Zero;
 
 use super::link::Finding;
 use super::targets::Target;
@@ -352,11 +350,7 @@ impl Judge<'_> {
             let is_near = |known: &&Known| {
                 *roughly
                     && expr.number().is_none()
-                    && compare(
-                        &((&known.exact - &value.exact) * whole(50)).pow(2),
-                        &known.exact.pow(2),
-                    )
-                    .is_le()
+                    && ((&known.exact - &value.exact) * whole(50)).pow(2) <= known.exact.pow(2)
             };
             let earlier = values
                 .iter()
@@ -528,7 +522,7 @@ impl Judge<'_> {
                 } else {
                     (&pair[1], &pair[0])
                 };
-                compare(&greater.range.1, &lesser.range.0).is_ge()
+                greater.range.1 >= lesser.range.0
             })
         };
         let readings: Vec<_> = by_score.iter().chain(&written).collect();

@@ -144,7 +144,7 @@ impl Judge<'_> {
     }
 
     fn is_scored(&self, class: usize) -> bool {
-        let is_empty = self.part.value(Quantity::Prior(class)) == Some(Rational::default());
+        let is_empty = self.part.value(Quantity::Prior(class)) == Some(Rational::ZERO);
         is_empty
             || [Quantity::Score, Quantity::Posterior, Quantity::Risk]
                 .iter()

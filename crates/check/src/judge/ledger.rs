@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bayeswork_core::number::whole;
-use bayeswork_core::{Estimate, Rational};
+use bayeswork_core::{Estimate, Rational, formula};
 use bayeswork_notation::working::{Expr, Form};
 use bayeswork_problem::{Dataset, Method, Misconception, Moment, Part, Quantity};
-use num_traits::ToPrimitive;
 
 use super::Judge;
 use crate::known::{Known, Taint};
@@ -83,8 +82,7 @@ impl Ledger {
     pub fn record_counts(&mut self, quantity: Quantity, expr: &Expr, right: &Estimate) {
         let Form::Fraction(above, below) = &expr.form else { return };
         let less = |expr: &Expr, added: Rational| {
-            let count = Known::arithmetic(expr)?.exact - added;
-            count.to_integer().to_u64().filter(|_| count.is_integer())
+            (Known::arithmetic(expr)?.exact - added).integer::<u64>()
         };
         let counts = less(above, right.lambda().clone())
             .zip(less(below, right.lambda() * whole(right.outcomes())));
@@ -103,9 +101,9 @@ impl Ledger {
 impl Judge<'_> {
     pub(super) fn truth(&self, quantity: Quantity) -> Option<Known> {
         let zero_one = || match quantity {
-            Quantity::Risk(class) => Some(bayeswork_core::formula::zero_one_risk(
-                &self.part.value(Quantity::Posterior(class))?,
-            )),
+            Quantity::Risk(class) => {
+                Some(formula::zero_one_risk(&self.part.value(Quantity::Posterior(class))?))
+            }
             _ => None,
         };
         self.truths
@@ -177,7 +175,7 @@ impl Judge<'_> {
                 .map(|weight| {
                     let terms = classes().map(|truth| {
                         let loss = self.part.loss.as_ref().map_or_else(
-                            || whole(u8::from(truth != decided)),
+                            || formula::zero_one_loss(truth, decided),
                             |loss| loss[truth][decided].clone(),
                         );
                         Known::product(&[Known::exact(loss), self.current(weight(truth))?])

@@ -1,13 +1,14 @@
 //! Judges one formula as the value of one quantity.
 
-use bayeswork_core::{Rational, formula};
+use bayeswork_core::number::whole;
+use bayeswork_core::{Estimate, Rational, formula};
 use bayeswork_notation::working::{Expr, Form};
 use bayeswork_problem::{Kind, Misconception, Quantity};
 
 use super::Judge;
 use crate::claim::{Fault, FaultKind};
 use crate::known::{Known, Taint};
-use crate::misconceptions::{marginal, marginals, wrong_products};
+use crate::misconceptions::{estimates, marginal, marginals, wrong_products};
 use crate::read::Meaning;
 
 /// What one formula amounts to.
@@ -61,6 +62,7 @@ impl Finding {
 
 /// The causes whose values the formula agrees with.
 fn matching(
+    counted: &[(Misconception, Estimate)],
     values: Vec<(Misconception, Rational)>,
     expr: &Expr,
     value: &Known,
@@ -72,9 +74,16 @@ fn matching(
     // A rule that gives the very denominator that was written, or its very shape, comes first.
     let total =
         if let Form::Fraction(_, below) = &expr.form { Known::arithmetic(below) } else { None };
+    let is_written = |below| total.as_ref().is_some_and(|total| total.exact == whole(below));
     let is_alike = |cause, wrong: &Rational| match &expr.form {
         Form::Product(_) => cause == Misconception::EvidenceFromMarginals,
-        _ => total.as_ref().is_some_and(|total| total.exact == wrong.denom().clone().into()),
+        _ if counted.is_empty() => is_written(wrong.denom().clone()),
+        // As counted, so that 4/8 can be told from 3/6.
+        _ => counted.iter().any(|(its, estimate)| {
+            *its == cause
+                && estimate.value().as_ref() == Some(wrong)
+                && is_written(estimate.counted().1)
+        }),
     };
     found.sort_by_key(|(cause, wrong)| (!is_alike(*cause, wrong), *cause));
     let mut seen = std::collections::HashSet::new();
@@ -109,9 +118,7 @@ impl Judge<'_> {
                         .then(|| Finding::wrong(None, expr, &value, FaultKind::Value, Vec::new()))
                 })
             }
-            Meaning::Unknown(_) if value.exact == Rational::default() => {
-                Some(Finding::sound(value))
-            }
+            Meaning::Unknown(_) if value.exact == Rational::ZERO => Some(Finding::sound(value)),
             Meaning::Unknown(_) => Some(Finding::wrong(
                 None,
                 expr,
@@ -135,14 +142,14 @@ impl Judge<'_> {
                 .chain([Quantity::Prior(class)])
                 .map(|factor| self.part.value(factor))
                 .collect();
-            formula::product(&factors.unwrap_or_else(|| vec![Rational::default()]))
+            formula::product(&factors.unwrap_or_else(|| vec![Rational::ZERO]))
         };
         let total = formula::sum(&self.part.classes().map(joint).collect::<Vec<_>>());
         match (target, values) {
             (Meaning::Reversed(class, _), &[(feature, value)]) => {
                 let counts: Vec<Rational> = self.part.data.features[feature].counts[value]
                     .iter()
-                    .map(|count| bayeswork_core::number::whole(count.samples))
+                    .map(|count| whole(count.samples))
                     .collect();
                 formula::posterior(&joint(*class), &total)
                     .into_iter()
@@ -227,8 +234,15 @@ impl Judge<'_> {
             }
             _ => {}
         }
-        let causes =
-            matching(wrong, expr, value, !quantity.is_estimate() || self.is_measured(quantity));
+        let counted =
+            self.part.estimate(quantity).map(|right| estimates(self.part, quantity, &right));
+        let causes = matching(
+            &counted.unwrap_or_default(),
+            wrong,
+            expr,
+            value,
+            !quantity.is_estimate() || self.is_measured(quantity),
+        );
         Finding::wrong(Some(quantity), expr, value, FaultKind::Value, causes)
     }
 
@@ -236,8 +250,7 @@ impl Judge<'_> {
     fn evidence(&self, terms: &[Expr]) -> Option<Finding> {
         let mut classes: Vec<_> = self.part.classes().collect();
         (terms.len() <= classes.len() && classes.len() <= 30).then_some(())?;
-        let (mut found, mut scores) =
-            (Finding::sound(Known::exact(Rational::default())), Vec::new());
+        let (mut found, mut scores) = (Finding::sound(Known::exact(Rational::ZERO)), Vec::new());
         for term in terms {
             let readings = classes.iter().enumerate().filter_map(|(index, &class)| {
                 Some((index, self.quantity(Quantity::Score(class), term, &[])?))
@@ -246,15 +259,14 @@ impl Judge<'_> {
             scores.push(found.include(Quantity::Score(classes.remove(index)), term, finding));
         }
         let is_zero = |&class: &usize| {
-            self.current(Quantity::Score(class))
-                .is_some_and(|score| score.exact == Rational::default())
+            self.current(Quantity::Score(class)).is_some_and(|score| score.exact == Rational::ZERO)
         };
         classes.iter().all(is_zero).then_some(())?;
         Some(Finding { known: Known::sum(&scores)?, ..found })
     }
 
     fn posterior(&self, class: usize, above: &Expr, below: &Expr) -> Option<Finding> {
-        let mut found = Finding::sound(Known::exact(Rational::default()));
+        let mut found = Finding::sound(Known::exact(Rational::ZERO));
         let score = found.include(
             Quantity::Score(class),
             above,
@@ -269,8 +281,13 @@ impl Judge<'_> {
         let is_new = found.faults.is_empty()
             && !self.claims.iter().any(|claim| claim.subject == Some(Quantity::Evidence));
         if is_new && matches!(below.form, Form::Product(_)) && evidence.taint != Taint::Sound {
-            let causes =
-                matching(self.wrong_values(Quantity::Evidence), below, &self.value(below)?, true);
+            let causes = matching(
+                &[],
+                self.wrong_values(Quantity::Evidence),
+                below,
+                &self.value(below)?,
+                true,
+            );
             found.faults.extend((!causes.is_empty()).then(|| {
                 Fault::new(Some(Quantity::Evidence), &below.span, FaultKind::Value, causes)
             }));

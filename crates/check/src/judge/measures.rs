@@ -4,7 +4,6 @@ use bayeswork_core::number::{Decimal, whole};
 use bayeswork_core::{Rational, gaussian, real};
 use bayeswork_notation::working::Expr;
 use bayeswork_problem::{Misconception, Moment, Quantity};
-use num_traits::Signed;
 
 use super::Judge;
 use crate::known::{Known, Taint};

@@ -1,9 +1,9 @@
 //! Matches the factors of a written product with the estimates that belong in it.
 
+use bayeswork_core::Rational;
 use bayeswork_notation::Span;
 use bayeswork_notation::working::{Expr, Form};
 use bayeswork_problem::{Misconception, Part, Quantity};
-use num_traits::{One, ToPrimitive, Zero};
 
 use super::Judge;
 use super::link::Finding;
@@ -45,7 +45,7 @@ pub fn factors(expr: &Expr) -> Vec<Expr> {
             if let Some(times @ 1..=200) = exponent
                 .number()
                 .filter(|_| exponent.is_integer())
-                .and_then(|n| n.value().to_integer().to_usize()) =>
+                .and_then(|n| n.value().integer::<usize>()) =>
         {
             std::iter::repeat_n(factors(base), times).flatten().take(2000).collect()
         }
@@ -153,7 +153,7 @@ impl Judge<'_> {
         slots: &[Quantity],
         order: &[Quantity],
     ) -> Option<(Finding, usize, Vec<Quantity>)> {
-        let mut found = Finding::sound(Known::exact(One::one()));
+        let mut found = Finding::sound(Known::exact(Rational::ONE));
         let (mut written, mut slots): (Vec<_>, Vec<_>) = (written.iter().collect(), slots.to_vec());
         let mut values = Vec::new();
         let mut fit = self.fit(&written, &slots, order);

@@ -191,7 +191,7 @@ fn parse_mark(text: &str, out_of: &Rational, place: &Place) -> Result<Rational> 
         .is_some_and(|(_, below)| number::parse(below).as_ref() == Ok(out_of));
     let mark = number::parse(&folded)
         .ok()
-        .filter(|mark| !is_out_of && *mark >= Rational::default() && mark <= out_of);
+        .filter(|mark| !is_out_of && *mark >= Rational::ZERO && mark <= out_of);
     mark.ok_or_else(|| {
         place
             .says(format!("{} is not a mark from 0 to {}", quoted(text), number::plain(out_of)))

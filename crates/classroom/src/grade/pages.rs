@@ -118,7 +118,7 @@ pub fn summary(problem: &Problem, graded: &[Graded]) -> Document {
         settled = settled.len(),
         flagged = flagged.len(),
     ))];
-    if !settled.is_empty() && out_of != Rational::default() {
+    if !settled.is_empty() && out_of != Rational::ZERO {
         // Ten bands, and full marks apart.
         let (totals, edge) =
             (scores(Scope::Whole), |band: usize| &out_of * whole(band) / whole(10));

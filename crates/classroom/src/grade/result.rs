@@ -93,7 +93,7 @@ impl Graded {
         for (name, script) in &submission.files {
             match script {
                 Err(reason) => flag(reason, name.clone()),
-                Ok(script) if script.has_pictures && at_stake != Rational::default() => {
+                Ok(script) if script.has_pictures && at_stake != Rational::ZERO => {
                     flag("it has pictures, which may hold working", name.clone())
                 }
                 Ok(_) => {}
@@ -104,7 +104,7 @@ impl Graded {
         };
         if report.is_none() && scripts > 0 {
             flag("no working was found", names());
-        } else if scripts > 1 && at_stake != Rational::default() {
+        } else if scripts > 1 && at_stake != Rational::ZERO {
             flag("several files were marked as one, and may be drafts of each other", names());
         }
         let Some(report) = report else { return (graded, Vec::new()) };

@@ -212,11 +212,9 @@ impl Column {
                     let lacking = (units.iter().sum::<Rational>() / &size).ceil() * size
                         - units.iter().sum::<Rational>();
                     for (index, (row, unit)) in rows_of(class).zip(&mut units).enumerate() {
-                        cells[row] = Decimal::new(
-                            unit.to_integer() + u8::from(whole(index) < lacking),
-                            *place,
-                        )
-                        .to_string();
+                        cells[row] =
+                            Decimal::new(unit.numer() + u8::from(whole(index) < lacking), *place)
+                                .to_string();
                     }
                 }
             }
@@ -264,7 +262,7 @@ impl Column {
                 // Between two classes, so that neither density vanishes.
                 let [one, other] =
                     [(); 2].map(|()| self.units(random.below(classes.len()), 1, random));
-                Decimal::new(((one + other) / whole(2)).to_integer(), *place).to_string()
+                Decimal::new(((one + other) / whole(2)).trunc().numer().clone(), *place).to_string()
             }
             Self::Text { words, .. } => {
                 let (mut pool, mut drawn): (Vec<_>, Vec<String>) = (words.clone(), Vec::new());

@@ -151,10 +151,10 @@ fn zero_counts(part: &Part) -> usize {
 fn lead(part: &Part) -> usize {
     let kind = if part.loss.is_some() { Quantity::Risk } else { Quantity::Score };
     let mut values: Vec<_> = part.classes().filter_map(|class| part.value(kind(class))).collect();
-    values.sort_by(formula::compare);
+    values.sort();
     let pair = if part.loss.is_some() { values.first_chunk() } else { values.last_chunk() };
     let ratio = pair.and_then(|[less, more]| formula::posterior(less, more)).unwrap_or_default();
-    1000 - usize::try_from((ratio * whole(1000)).to_integer()).unwrap_or(0)
+    1000 - (ratio * whole(1000)).trunc().integer::<usize>().unwrap_or(0)
 }
 
 /// The misconceptions that no required number would show, and how often one gives a right number.
@@ -179,8 +179,7 @@ fn diagnose(part: &Part) -> (impl Iterator<Item = Misconception>, usize) {
         };
         let mut causes: BTreeMap<_, (bool, bool)> = BTreeMap::new();
         for (cause, value) in mistaken_values(part, quantity) {
-            let agrees =
-                formula::compare(&value, &low).is_ge() && formula::compare(&value, &high).is_le();
+            let agrees = value >= low && value <= high;
             let (some, all) = causes.entry(cause).or_insert((false, true));
             (*some, *all) = (*some || agrees, *all && agrees);
         }

@@ -2,10 +2,10 @@ use crate::number::Bits;
 use std::fmt;
 
 use crate::number::Whole;
-use num_traits::{Signed, Zero};
 
-use super::{MAX_LITERAL, NumberError, power_of_ten};
-use crate::{Rational, formula};
+use super::{MAX_LITERAL, NumberError, power_of_ten, whole};
+use crate::Rational;
+use dashu_int::ops::Abs;
 
 /// digits × 10^place. It keeps its trailing zeros: 0.0610 says more than 0.061.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Decimal {
     /// Rounds to so many significant digits, half away from zero.
     pub fn round(value: &Rational, significant: usize) -> Self {
         if value.is_zero() {
-            return Self { digits: Whole::zero(), place: 0 };
+            return Self { digits: Whole::ZERO, place: 0 };
         }
         let rounded = Self::round_at(value, magnitude(value) + 1 - significant as i64);
         // Rounding 0.9996 up gains a digit.
@@ -73,12 +73,12 @@ impl Decimal {
     }
 
     pub fn equals(&self, value: &Rational) -> bool {
-        formula::compare(&self.value(), value).is_eq()
+        self.value() == *value
     }
 
     /// The same number to so many significant digits, however large its exponent.
     pub fn rounded(&self, significant: usize) -> Self {
-        Self::round(&self.digits.clone().into(), significant).shifted(self.place)
+        Self::round(&whole(self.digits.clone()), significant).shifted(self.place)
     }
 
     /// Exactly so many significant digits, with the rest cut off.
@@ -99,7 +99,7 @@ impl Decimal {
 
     /// The number of digits from the first that is not 0.
     pub fn significant(&self) -> usize {
-        if self.digits.is_zero() { 0 } else { self.digits.abs().to_string().len() }
+        if self.digits.is_zero() { 0 } else { (&self.digits).abs().to_string().len() }
     }
 
     /// The power of ten of the first significant digit.
@@ -119,7 +119,7 @@ fn magnitude(value: &Rational) -> i64 {
     // log10(2) is 0.30103, so this starts a little too low.
     let mut exponent = (bits * 30_103).div_euclid(100_000) - 2;
     let size = value.abs();
-    while formula::compare(&power_of_ten(exponent + 1), &size).is_le() {
+    while power_of_ten(exponent + 1) <= size {
         exponent += 1;
     }
     exponent
@@ -128,8 +128,8 @@ fn magnitude(value: &Rational) -> i64 {
 /// Positional notation, such as `0.0610`.
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = if self.digits.is_negative() { "-" } else { "" };
-        let digits = self.digits.abs().to_string();
+        let sign = if self.digits < Whole::ZERO { "-" } else { "" };
+        let digits = (&self.digits).abs().to_string();
         let zeros = self.place.unsigned_abs() as usize;
         if self.place >= 0 {
             return write!(f, "{sign}{digits}{}", "0".repeat(zeros));

@@ -2,8 +2,6 @@
 
 mod decimal;
 
-use num_traits::Zero;
-
 use crate::Rational;
 pub use decimal::Decimal;
 
@@ -17,10 +15,7 @@ pub trait Bits {
 
 impl Bits for Whole {
     fn bits(&self) -> u64 {
-        let words = self.as_sign_words().1;
-        words.last().map_or(0, |top| {
-            words.len() as u64 * u64::from(dashu_int::Word::BITS) - u64::from(top.leading_zeros())
-        })
+        dashu_int::ops::BitTest::bit_len(self) as u64
     }
 }
 
@@ -49,7 +44,7 @@ pub fn parse(text: &str) -> Result<Rational, NumberError> {
 
 /// A whole number as a fraction.
 pub fn whole(number: impl Into<Whole>) -> Rational {
-    Rational::from_integer(number.into())
+    Rational::whole(number.into())
 }
 
 /// A short decimal where one is exact (`0.1`), else the fraction (`1/3`).
@@ -63,5 +58,5 @@ pub fn plain(value: &Rational) -> String {
 /// 10 to any power.
 pub fn power_of_ten(exponent: i64) -> Rational {
     let power = Whole::from(10).pow(exponent.unsigned_abs() as usize);
-    if exponent < 0 { Rational::new_raw(1.into(), power) } else { whole(power) }
+    if exponent < 0 { Rational::new(1, power) } else { whole(power) }
 }

@@ -2,7 +2,6 @@
 
 use bayeswork_kernel::{Index, Sort, Variable};
 use bayeswork_notation::derivation::{self, Big, Node, Relation, Symbol};
-use num_traits::ToPrimitive;
 
 use super::{Binding, Name, Read, Reader, Slot, Unreadable, all};
 use crate::show;
@@ -119,10 +118,7 @@ impl Reader<'_> {
     pub(super) fn index(&mut self, node: &Node, wanted: Option<&Sort>) -> Read<Index> {
         self.spend()?;
         let index = match node {
-            Node::Number(number) => match (
-                number.to_integer().to_u32().filter(|&n| number.is_integer() && n > 0),
-                wanted,
-            ) {
+            Node::Number(number) => match (number.integer::<u32>().filter(|&n| n > 0), wanted) {
                 (Some(n), Some(sort)) => Index::Nth(n, sort.clone()),
                 _ => return ill_formed(node),
             },

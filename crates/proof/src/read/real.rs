@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use bayeswork_kernel::{Index, Sort};
 use bayeswork_notation::derivation::{Big, Node, Symbol};
-use num_traits::ToPrimitive;
 
 use super::{Binding, Definition, Name, Names, Read, Reader, Slot, Unreadable};
 use crate::show;
@@ -40,10 +39,7 @@ impl Reader<'_> {
                 let (sign, size) =
                     if let Node::Negative(size) = &**exponent { (-1, size) } else { (1, exponent) };
                 let times = if let Node::Number(number) = &**size {
-                    number
-                        .to_integer()
-                        .to_i64()
-                        .filter(|&times| number.is_integer() && (1..=MAX_POWER).contains(&times))
+                    number.integer::<i64>().filter(|times| (1..=MAX_POWER).contains(times))
                 } else {
                     None
                 };

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use bayeswork_core::Rational;
 use bayeswork_core::number::whole;
 use bayeswork_kernel::{Index, Signs, Sort, Variable};
-use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::model::Model;
 use super::value::Value;
@@ -119,8 +118,7 @@ impl<'a> Evaluator<'a> {
                 .dual(bound)?
                 .0
                 .rational()
-                .filter(Rational::is_integer)
-                .and_then(|end| end.to_integer().to_usize())
+                .and_then(|end| end.integer::<usize>())
                 .ok_or(Stop::Unknown)?,
             None => size,
         };
@@ -224,7 +222,7 @@ impl<'a> Evaluator<'a> {
                     Ok(())
                 })?;
                 (among > 0).then_some(()).ok_or_else(|| undefined(real))?;
-                (Rational::new(within.into(), among.into()).into(), self.slope(real)?)
+                (Rational::new(within, among).into(), self.slope(real)?)
             }
             Real::Expectation(outcome, body) => {
                 let (mut terms, total) = (Vec::new(), self.model.total());
@@ -271,7 +269,7 @@ impl<'a> Evaluator<'a> {
             Real::Log(inner) => {
                 let dual = self.dual(inner)?;
                 let value = Some(number(&dual)?)
-                    .filter(Signed::is_positive)
+                    .filter(Rational::is_positive)
                     .ok_or_else(|| undefined(inner))?;
                 (Value::log(&value), dual.1.times(&value.recip().into()))
             }
@@ -283,13 +281,13 @@ impl<'a> Evaluator<'a> {
             Real::Power(base, exponent) => {
                 let (dual, power) = (self.dual(base)?, self.dual(exponent)?);
                 let times = Some(number(&power)?)
-                    .filter(|times| times.is_integer() && power.1.is_zero())
-                    .and_then(|times| times.to_integer().to_i32());
+                    .filter(|_| power.1.is_zero())
+                    .and_then(|times| times.integer::<i32>());
                 let (value, times) =
                     (number(&dual)?, times.filter(|times| times.abs() < 200).ok_or(Stop::Unknown)?);
                 (times >= 0 || value.is_positive()).then_some(()).ok_or_else(|| undefined(base))?;
                 let slope =
-                    if times == 0 { Rational::zero() } else { value.pow(times - 1) * whole(times) };
+                    if times == 0 { Rational::ZERO } else { value.pow(times - 1) * whole(times) };
                 (value.pow(times).into(), dual.1.times(&slope.into()))
             }
             Real::Sum(range, body) => sum(self.each(range, |own| own.dual(body))?),
@@ -398,7 +396,7 @@ impl<'a> Evaluator<'a> {
             probe.iter().zip(&exponents).map(|(theta, &exponent)| theta.pow(exponent)).product();
         (at(probe)? == expected * &constant).then_some(()).ok_or(Stop::Unknown)?;
         let factorial =
-            |n: i32| (1..=n).map(whole).fold(Rational::one(), |product, factor| product * factor);
+            |n: i32| (1..=n).map(whole).fold(Rational::ONE, |product, factor| product * factor);
         let volume = exponents.iter().map(|&exponent| factorial(exponent)).product::<Rational>()
             / factorial(exponents.iter().sum::<i32>() + size as i32 - 1);
         if size == 1 && exponents[0] < 0 {

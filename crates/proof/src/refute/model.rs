@@ -142,7 +142,7 @@ impl Model {
             // The data's own frequencies, smoothed or not, with the features independent.
             5 => {
                 let added = if self.lambda.is_integer() && self.roll("smoothed", 2) == 0 {
-                    u64::try_from(self.lambda.to_integer()).unwrap_or(0)
+                    self.lambda.integer().unwrap_or(0)
                 } else {
                     0
                 };

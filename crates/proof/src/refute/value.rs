@@ -8,7 +8,6 @@ use bayeswork_core::number::Whole;
 use bayeswork_core::number::{Decimal, plain, power_of_ten, whole};
 use bayeswork_core::{Rational, formula, real};
 use bayeswork_kernel::Signs;
-use num_traits::{Signed, ToPrimitive, Zero};
 
 /// A fraction, and multiples of logarithms. Each key lists the numbers whose logarithms are
 /// multiplied; those are primes as far as is cheap.
@@ -86,10 +85,10 @@ impl Value {
         for (part, sign) in [(number.numer(), 1), (number.denom(), -1)] {
             let mut rest = part.clone();
             for prime in [2_u32].into_iter().chain((3..2000).step_by(2)) {
-                if rest.to_u64().is_some_and(|rest| rest < u64::from(prime * prime)) {
+                if u64::try_from(&rest).is_ok_and(|rest| rest < u64::from(prime * prime)) {
                     break;
                 }
-                while (&rest % prime).is_zero() {
+                while &rest % prime == 0 {
                     rest /= prime;
                     log.add_logs(vec![prime.into()], whole(sign));
                 }
@@ -105,10 +104,9 @@ impl Value {
     pub fn exp(&self) -> Option<Rational> {
         self.fraction.is_zero().then_some(())?;
         self.logs.iter().try_fold(whole(1), |product, (logs, times)| {
-            let ([base], Some(power)) = (
-                &logs[..],
-                times.to_integer().to_i32().filter(|power| times.is_integer() && power.abs() < 500),
-            ) else {
+            let ([base], Some(power)) =
+                (&logs[..], times.integer::<i32>().filter(|power| power.abs() < 500))
+            else {
                 return None;
             };
             Some(product * whole(base.clone()).pow(power))

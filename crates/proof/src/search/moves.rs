@@ -1,6 +1,7 @@
 //! The moves of the search: cancel a monomial against a fact, under sums too, or rewrite with an equation.
 
-use bayeswork_kernel::{Index, Polynomial, Rational, Signs, Sort, Term, Theorem, Variable};
+use bayeswork_core::Rational;
+use bayeswork_kernel::{Index, Polynomial, Signs, Sort, Term, Theorem, Variable};
 
 use super::facts::{indices, shape};
 use super::{Back, Goal, Known, Prover};

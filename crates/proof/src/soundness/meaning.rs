@@ -5,7 +5,6 @@ use std::cell::Cell;
 use bayeswork_core::Rational;
 use bayeswork_core::number::whole;
 use bayeswork_kernel::{Fact, Index, Term, Variable};
-use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::refute::{Evaluator, Model, Value};
 
@@ -104,8 +103,7 @@ fn extended(term: &Term, at: &mut Evaluator) -> Option<Extended> {
         }
         Term::Power(base, exponent) => {
             let (size, times) = (number(base, at)?.abs(), number(exponent, at)?);
-            let times =
-                times.to_integer().to_i32().filter(|n| times.is_integer() && n.abs() < 30)?;
+            let times = times.integer::<i32>().filter(|n| n.abs() < 30)?;
             if size.is_zero() && times != 0 { size } else { size.pow(times) }
         }
         Term::Exp(exponent) => match extended(exponent, at)? {
@@ -113,9 +111,8 @@ fn extended(term: &Term, at: &mut Evaluator) -> Option<Extended> {
             _ => whole(0),
         },
         Term::Dirichlet(..) => {
-            let alphas = parts(at)?.into_iter().map(|(alpha, _)| {
-                alpha.rational().filter(Rational::is_integer)?.to_integer().to_i64()
-            });
+            let alphas =
+                parts(at)?.into_iter().map(|(alpha, _)| alpha.rational()?.integer::<i64>());
             let alphas = alphas.collect::<Option<Vec<_>>>()?;
             let gamma = |n: i64| (1..n).map(whole).product::<Rational>();
             let converges = alphas.iter().all(|&alpha| alpha > 0);
