@@ -7,7 +7,8 @@ use bayeswork_core::number::Decimal;
 use bayeswork_problem::{Lang, Misconception, Part, Quantity, Step};
 use bayeswork_render::{Block, Document, Excerpt, Math, Table, Text, Tone, say};
 
-use crate::advice::{correction, explanation, misconception_name, name, relabelling, right_value};
+use crate::advice::{correction, name, relabelling, right_value};
+use crate::causes::{explanation, misconception_name};
 use crate::{Claim, PartMarks, Report, Verdict};
 
 /// Claims that one report shows.

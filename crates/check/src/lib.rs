@@ -5,8 +5,10 @@
 //! This crate is internal to Bayeswork: its API may change in any release.
 
 mod advice;
+mod causes;
 mod claim;
 mod feedback;
+mod headings;
 mod hints;
 mod json;
 mod judge;
@@ -18,8 +20,8 @@ mod parts;
 mod read;
 mod report;
 
-pub use advice::{explanation, misconception_name};
 pub use bayeswork_notation::Flavour;
+pub use causes::{explanation, misconception_name};
 pub use claim::{Claim, Verdict};
 pub use feedback::step_name;
 pub use marks::{PartMarks, StepMarks};

@@ -10,8 +10,8 @@ use crate::claim::{Claim, Verdict};
 use crate::judge::{Ledger, judge};
 use crate::known::Taint;
 use crate::marks::{PartMarks, marks};
-use crate::parts;
 use crate::read::Vocabulary;
+use crate::{headings, parts};
 
 /// Lines of a script that are read. Working after them is unread.
 const MAX_LINES: usize = 20_000;
@@ -43,7 +43,7 @@ pub fn check<'a>(problem: &'a Problem, text: &'a str, flavour: Flavour) -> Repor
         if is_numeric { working::Numbers::Statistics } else { working::Numbers::Shares },
     );
     let beyond = lines.split_off(lines.len().min(MAX_LINES));
-    let section = problem.heading.as_ref().map(|heading| parts::section(&lines, heading));
+    let section = problem.heading.as_ref().map(|heading| headings::section(&lines, heading));
     let lines: Vec<_> = lines.drain(section.clone().flatten().unwrap_or(0..lines.len())).collect();
     let vocabularies: Vec<_> = problem
         .parts

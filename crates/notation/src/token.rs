@@ -21,6 +21,8 @@ pub enum Kind {
     Cell,
     /// The start of a heading of this level.
     Heading(u8),
+    /// Marks a side of a step that a note beside it qualifies.
+    Narrowed,
 }
 
 /// What stands between a token and the one before it.

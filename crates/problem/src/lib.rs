@@ -22,6 +22,7 @@ mod roles;
 mod row;
 mod settings;
 mod stated;
+mod tableless;
 mod tally;
 mod truth;
 mod values;

@@ -1,7 +1,9 @@
 //! Gives each claim of one part its verdict, in the order in which they were written.
 
+mod account;
 mod budget;
 mod chain;
+mod comparison;
 mod decision;
 mod ledger;
 mod link;

@@ -6,7 +6,10 @@
 use bayeswork_notation::Span;
 use bayeswork_notation::working::{Line, Piece};
 
-use super::hints::Mention;
+use super::cues::{
+    ACTS, ANNOUNCES, DENIALS, EQUAL, FOLLOWS, FORMULA, LESSER, TIE, UNDECIDED, WHAT_IF, has_word,
+    last_of,
+};
 use super::vocabulary::{Event, Vocabulary, key};
 
 #[derive(Clone, Debug)]
@@ -28,72 +31,6 @@ pub enum Says {
     NoDecision,
     /// It announces an answer that cannot be read.
     Unknown,
-}
-
-/// Stands for a formula within a sentence.
-const FORMULA: char = '§';
-#[rustfmt::skip]
-const ANNOUNCES: &[&str] = &[
-    "answer", "ans:", "predict", "classified", "classify it", "classify x", "classification", "classifier", "decision", "decide", "conclu", "choose", "chosen", "pick", "select",
-    "assign", "verdict", "winner", "belongs", "output", "result", "argmax", "arg max", "go with", "goes to", "says", "label", "final",
-    "判", "预测", "结论", "答", "属于", "归", "选", "分类为", "分为", "分到", "结果", "输出", "决策", "类别为", "类别是", "标记为", "认为",
-];
-#[rustfmt::skip]
-const FOLLOWS: &[&str] = &[
-    "so ", "so,", "so:", "therefore", "hence", "thus", "⇒", "→", "consequently", "again", "still", "we get", "gives", "means", "it's", "its ", "it is", "class is",
-    "故", "所以", "因此", "因而", "于是", "即", "仍", "可知", "可得", "综上", "应", "则", "从而", "说明",
-];
-#[rustfmt::skip]
-const GREATER: &[&str] = &["larger", "largest", "greater", "greatest", "bigger", "biggest", "higher", "highest", "more likely", "most likely", "more probable", "beats", "大", "高", "胜"];
-const LESSER: &[&str] = &["smaller", "smallest", "lower", "lowest", "less", "least", "小", "低"];
-#[rustfmt::skip]
-const WHAT_IF: &[&str] = &["if ", "would have", "tempt", "might", "unless", "suppose", "otherwise", "without", "whether", "although", "though", "prior", "如果", "若", "假如", "否则", "虽然", "尽管", "是否", "先验", "本来", "不考虑", "不平滑"];
-#[rustfmt::skip]
-const PASSES_OVER: &[&str] = &[
-    "not", "than", "instead of", "over", "beats", "against", "versus", "vs", "for", "of", "with", "among", "given", "rules out", "exclude", "eliminates",
-    "不是", "而非", "不", "非", "比", "大于", "高于", "小于", "低于", "对于", "对", "排除", "不属于", "不选", ">", "<",
-];
-const TIE: &[&str] = &["tie", "tied", "ties", "draw", "平局", "并列", "打平", "平手"];
-const EQUAL: &[&str] = &[
-    "equal",
-    "equally",
-    "same",
-    "identical",
-    "either",
-    "相等",
-    "相同",
-    "一样",
-    "均可",
-    "都可",
-    "任选",
-];
-#[rustfmt::skip]
-const UNDECIDED: &[&str] = &["no decision", "no class", "no prediction", "no winner", "neither", "cannot", "can't", "unable", "undefined", "undecided", "impossible", "无法", "不能", "没法", "分不出", "判不了"];
-/// How a yes-or-no answer is put into words.
-const ACTS: &[&str] = &["play", "buy", "go ", "good", "打", "买", "玩", "去", "嫁"];
-const DENIALS: &[&str] = &["not ", "'t", "no ", "never", "wont", "dont", "bad", "不", "没", "未"];
-
-/// Where the last of these words ends, taking English ones only at the start of a word.
-fn last_of(text: &str, words: &[&str]) -> Option<usize> {
-    let ends = words.iter().flat_map(|word| {
-        let starts = text.match_indices(word).filter(move |(at, _)| {
-            !word.starts_with(char::is_alphabetic)
-                || !word.is_ascii()
-                || !text[..*at].ends_with(|c: char| c.is_ascii_alphabetic())
-        });
-        starts.map(|(at, word)| at + word.len())
-    });
-    ends.max()
-}
-
-fn has_word(text: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| {
-        text.match_indices(word).any(|(at, _)| {
-            !word.is_ascii()
-                || !text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
-                    && !text[at + word.len()..].starts_with(|c: char| c.is_ascii_alphabetic())
-        })
-    })
 }
 
 impl Vocabulary<'_> {
@@ -272,180 +209,6 @@ impl Vocabulary<'_> {
         }
     }
 
-    /// The class that a mention puts forward, and whether it surely does.
-    fn mentioned(
-        &self,
-        prefix: &str,
-        text: &str,
-        mention: &Mention,
-        is_label: bool,
-    ) -> Option<(usize, bool)> {
-        let class = mention
-            .events
-            .iter()
-            .find_map(|event| if let Event::Class(class) = *event { Some(class) } else { None })?;
-        let name = &text[mention.range.clone()];
-        let whole = format!("{prefix}{}", &text[..mention.range.start]);
-        let (before, after) = (whole.trim_end(), text[mention.range.end..].trim_start());
-        let after = ["class", "category", "label", "这一类", "类别", "类", "了", "吧"]
-            .iter()
-            .fold(after, |after, word| after.strip_prefix(word).unwrap_or(after).trim_start());
-        // The argument of a name such as g(-1) is no conclusion.
-        if whole
-            .strip_suffix('(')
-            .is_some_and(|head| head.ends_with(|c: char| c.is_ascii_alphabetic()))
-        {
-            return None;
-        }
-        let is_named = name.contains('=');
-        let starts = |words: &[&str]| words.iter().any(|word| after.starts_with(word));
-        let ends_clause = after.is_empty()
-            || after.starts_with(|c: char| !c.is_alphanumeric() && !":=§/×+|_^<>≈∝".contains(c))
-            || after
-                .strip_prefix('的')
-                .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-            || starts(&[
-                "because",
-                "since",
-                "as ",
-                "with ",
-                "for ",
-                "by ",
-                "here",
-                "again",
-                "and ",
-                "but ",
-                "rather",
-                "instead",
-                "not ",
-                "even",
-                "this time",
-                "too",
-                "today",
-                "lol",
-                "而",
-            ]);
-        let wins = starts(&[
-            "wins",
-            "win",
-            "it is",
-            "is the answer",
-            "is the winner",
-            "is the prediction",
-            "is our",
-            "is chosen",
-            "is predicted",
-            "is selected",
-            "胜",
-            "赢",
-            "获胜",
-            "险胜",
-            "comes out on top",
-        ]);
-        let clause_after = after.split([',', ';']).next().unwrap_or_default();
-        // Under a loss matrix the least wins.
-        let best = if self.part.loss.is_some()
-            && last_of(&(whole.clone() + after), &["risk", "loss", "cost", "风险", "损失"])
-                .is_some()
-        {
-            LESSER
-        } else {
-            GREATER
-        };
-        let is_best = last_of(clause_after, best).is_some()
-            && (starts(&[
-                "is ", "has ", "score", "gets ", "beats", "one ", "的", "更", "得分", "概率", "最",
-                "较", "比", "对应", "时",
-            ]));
-        let lead = ["class", "the", "a", "类别", "类"].iter().fold(before, |lead, word| {
-            lead.strip_suffix(word)
-                .filter(|rest| {
-                    !rest.ends_with(|c: char| c.is_ascii_alphabetic()) || !word.is_ascii()
-                })
-                .unwrap_or(lead)
-                .trim_end()
-        });
-        let ends_with = |words: &[&str]| {
-            words.iter().any(|word| {
-                lead.strip_suffix(word).is_some_and(|rest| {
-                    !word.starts_with(|c: char| c.is_ascii_alphabetic())
-                        || !rest.ends_with(|c: char| c.is_ascii_alphabetic())
-                })
-            })
-        };
-        let passed_over = ends_with(PASSES_OVER)
-            && !ends_with(&[
-                "go with",
-                "favour of",
-                "favor of",
-                "class of",
-                "label of",
-                "prediction of",
-                "opt for",
-                "decide for",
-            ]);
-        if passed_over {
-            return (last_of(lead, best).is_some() && ends_with(&["for", "of"]) && ends_clause)
-                .then_some((class, false));
-        } else if wins || is_best {
-            return Some((class, wins));
-        }
-        // A value of another column, or a count: `windy = no`, `λ = 1`, `adds 1`.
-        let after_sign = lead.strip_suffix('=').map(str::trim_end);
-        let is_other_name = after_sign.is_some_and(|rest| {
-            !rest.ends_with([FORMULA, ')', '}', '×'])
-                && !rest.ends_with("argmax")
-                && last_of(rest, ANNOUNCES).is_none_or(|end| rest.len() - end > 6)
-                && !key(rest.rsplit(' ').next().unwrap_or_default())
-                    .starts_with(['y', 'c', 'v', 'h', 'ŷ'])
-                && !self.is_class_column(rest)
-        });
-        if !ends_clause || is_other_name {
-            return None;
-        }
-        let (announce, follow) = (last_of(&whole, ANNOUNCES), last_of(&whole, FOLLOWS));
-        let distance = |cue: Option<usize>| {
-            cue.map(|end| &whole[end..])
-                .filter(|between| after_sign.is_some() || !between.contains(FORMULA))
-                .map(|between| between.chars().count())
-        };
-        let is_plain = !is_named && (name.parse::<i64>().is_ok() || name.chars().count() == 1);
-        let introduced = lead != before
-            || after_sign.is_some()
-            || ends_with(&[
-                "is", "as", "be", "stays", "remains", "still", "it's", "its", ":", "⇒", "→", "为",
-                "是", "于", "成", "作", "到", "选", "取",
-            ]);
-        let near = |cue, reach| {
-            distance(cue).is_some_and(|characters| {
-                characters <= 4 || characters <= reach && (!is_plain || introduced)
-            })
-        };
-        let alone = text[..mention.range.start].trim().is_empty()
-            && after.chars().all(|c| !c.is_alphanumeric());
-        let is_number = is_plain && name.parse::<i64>().is_ok();
-        let firm = near(announce, 45)
-            || near(
-                follow,
-                if is_number && lead == before && after_sign.is_none() { 4 } else { 45 },
-            )
-            || is_named
-                && !is_label
-                && (alone
-                    || before.ends_with([',', FORMULA])
-                        && before.contains(FORMULA)
-                        && !after.contains(FORMULA));
-        let follows_best = last_of(lead.rsplit(';').next().unwrap_or_default(), best).is_some()
-            && (introduced || is_named);
-        (firm
-            || follows_best
-            || !is_label
-                && (alone && !is_number
-                    || is_named
-                    || introduced && after.chars().all(|c| !c.is_alphanumeric())))
-        .then_some((class, firm && !(is_label && announce.is_none())))
-    }
-
     /// A script that ends by naming one class means it, in whatever words: "The ticket goes to tech."
     pub(super) fn last_word(&self, line: &Line) -> Option<Conclusion> {
         let [cell] = &line.cells[..] else { return None };
@@ -482,10 +245,5 @@ impl Vocabulary<'_> {
             headed: false,
             aside: false,
         })
-    }
-
-    fn is_class_column(&self, words: &str) -> bool {
-        let word = key(words.rsplit([' ', ',']).next().unwrap_or_default());
-        word.len() >= 3 && key(&self.part.data.class.name).contains(word.trim_end_matches('s'))
     }
 }

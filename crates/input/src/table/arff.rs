@@ -11,8 +11,8 @@ use bayeswork_problem::fields::Syntax;
 use bayeswork_problem::names::trim;
 use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, quoted};
 
+use super::body::wrong_width;
 use super::delimited::{each_line, unclosed};
-use super::header::wrong_width;
 use crate::source::Source;
 
 const COMMAS: Syntax =

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use bayeswork_problem::names::{self, fold, trim};
 use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, Row, quoted};
 
+use super::body::{Body, wrong_width};
 use super::{Layout, Records};
 
 /// Records held back until the header is known.
@@ -36,17 +37,6 @@ pub struct Sink {
     warnings: Vec<Diagnostic>,
 }
 
-struct Body {
-    counting: Counting,
-    names: Vec<String>,
-    /// Cells from here on may be absent, because their columns have no name.
-    least_width: usize,
-    /// Columns with no name, until one is seen to hold something.
-    unnamed: Vec<usize>,
-    /// The line under the header, if nothing further down is like it.
-    units_line: u64,
-}
-
 impl Sink {
     pub fn new(plan: Plan, layout: &Layout, place: Place) -> Self {
         let Layout { no_header, transposed, .. } = *layout;
@@ -67,7 +57,7 @@ impl Sink {
             self.start()?;
         }
         warnings.append(&mut self.warnings);
-        self.body.expect("`start` sets it").counting.finish(warnings)
+        self.body.expect("`start` sets it").finish(warnings)
     }
 
     fn start(&mut self) -> Result<()> {
@@ -110,23 +100,11 @@ impl Sink {
             &columns.collect::<Vec<_>>(),
             &self.place,
         )?;
-        let named = |column: &usize| !names[*column].is_empty();
-        let (first_named, last_named) =
-            ((0..names.len()).find(named), (0..names.len()).rfind(named));
-        // Before the first name stand row numbers, as pandas and the book write them.
-        let unnamed =
-            (first_named.unwrap_or(0)..names.len()).filter(|column| !named(column)).collect();
         let units_line = records
             .first()
             .filter(|row| records.len() > 2 && recurring(row, &records[1..]) == 0)
             .map_or(0, |row| row.line);
-        self.body = Some(Body {
-            counting,
-            least_width: last_named.map_or(0, |last| last + 1),
-            unnamed,
-            names,
-            units_line,
-        });
+        self.body = Some(Body::new(counting, names, units_line));
         records.iter().try_for_each(|record| self.push(&record.cells.iter().collect(), record.line))
     }
 
@@ -251,63 +229,6 @@ impl Records for Sink {
     fn place(&mut self, place: Place) {
         self.place = place;
     }
-}
-
-impl Body {
-    fn push(
-        &mut self,
-        row: &Row,
-        line: u64,
-        table: &Place,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<()> {
-        let width = self.names.len();
-        let mut left_out = |why: &str| {
-            if warnings.len() < 20 {
-                warnings.push(table.line(line).says(format!("{why}, and is left out")));
-            }
-        };
-        let is_filled = |cell: &str| !trim(cell).is_empty();
-        let is_unit = |cell: &str| {
-            let cell = trim(cell);
-            cell.chars().all(|c| c == '-')
-                || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']))
-        };
-        if row.width() == 1 && (width > 2 || row[0].starts_with('#')) {
-            left_out("this line is not a row of the table");
-            return Ok(());
-        } else if row.width() < self.least_width
-            || (width..row.width()).any(|column| is_filled(&row[column]))
-        {
-            return Err(wrong_width(&table.line(line), row.width(), width));
-        } else if self.names.iter().zip(row.cells()).all(|(name, cell)| name == trim(cell)) {
-            left_out("this row repeats the header");
-            return Ok(());
-        } else if line == self.units_line && row.cells().all(is_unit) {
-            left_out("this row holds only dashes or units");
-            return Ok(());
-        }
-        self.unnamed.retain(|&column| {
-            let holds_something = column < row.width() && is_filled(&row[column]);
-            if holds_something {
-                left_out(&format!("column {} has no name", column + 1));
-            }
-            !holds_something
-        });
-        if row.width() == width {
-            return self.counting.push(row, line);
-        }
-        self.counting.push(&row.cells().chain(std::iter::repeat("")).take(width).collect(), line)
-    }
-}
-
-pub fn wrong_width(place: &Place, cells: usize, width: usize) -> Diagnostic {
-    place.says(format!("the table has {width} columns, but this row has {cells}")).help(match cells
-        > width
-    {
-        true => "put quotes around a value that holds the separator, and give every column a name",
-        false => "write ? for a missing cell",
-    })
 }
 
 /// The commonest measure among records with several cells; of equals, the greatest.

@@ -1,6 +1,7 @@
 //! Tables as people save them. Each format yields records, and `header` finds the table in them.
 
 mod arff;
+mod body;
 mod delimited;
 mod header;
 mod separator;

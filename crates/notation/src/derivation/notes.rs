@@ -6,17 +6,14 @@
 use super::parser::relation_of;
 use crate::token::{Kind, Token};
 
-const NARROWED: char = '\u{2}';
-
 pub fn is_narrowed(tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| token.is(NARROWED))
+    tokens.iter().any(|token| token.kind == Kind::Narrowed)
 }
 
 /// Marks each side that follows a relation, and so each link of a chain.
 pub fn narrowed(tokens: Vec<Token>) -> Vec<Token> {
     let marked = tokens.into_iter().flat_map(|token| {
-        let mark =
-            relation_of(&token).map(|_| Token { kind: Kind::Sign(NARROWED), ..token.clone() });
+        let mark = relation_of(&token).map(|_| Token { kind: Kind::Narrowed, ..token.clone() });
         [token].into_iter().chain(mark)
     });
     marked.collect()

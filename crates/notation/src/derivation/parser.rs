@@ -16,11 +16,11 @@ use super::node::{Big, Fault, Node, Range, Relation, Symbol};
 use crate::MAX_NESTING;
 use crate::token::{Kind, Token, flatten};
 
-type Parsed<T> = Result<T, Fault>;
+pub(super) type Parsed<T> = Result<T, Fault>;
 
 pub struct Parser<'a> {
-    tokens: &'a [Token],
-    at: usize,
+    pub tokens: &'a [Token],
+    pub at: usize,
     depth: usize,
     /// Which names take arguments, as against being multiplied by a bracket.
     is_function: &'a dyn Fn(&str) -> bool,
@@ -40,7 +40,7 @@ pub fn relation_of(token: &Token) -> Option<Relation> {
     )
 }
 
-fn single(mut items: Vec<Node>, many: fn(Vec<Node>) -> Node) -> Node {
+pub(super) fn single(mut items: Vec<Node>, many: fn(Vec<Node>) -> Node) -> Node {
     if items.len() == 1 { items.remove(0) } else { many(items) }
 }
 
@@ -51,11 +51,11 @@ impl<'a> Parser<'a> {
         if parser.at < tokens.len() { Err(parser.unexpected()) } else { Ok(node) }
     }
 
-    fn peek(&self) -> Option<&'a Token> {
+    pub(super) fn peek(&self) -> Option<&'a Token> {
         self.tokens.get(self.at)
     }
 
-    fn unexpected(&self) -> Fault {
+    pub(super) fn unexpected(&self) -> Fault {
         let rest = &self.tokens[self.at.min(self.tokens.len())..];
         Fault::Unexpected(match rest.first().map(|token| &token.kind) {
             Some(Kind::Command(name)) => format!("\\{name}"),
@@ -63,32 +63,32 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn eat_if(&mut self, wanted: impl Fn(&Token) -> bool) -> bool {
+    pub(super) fn eat_if(&mut self, wanted: impl Fn(&Token) -> bool) -> bool {
         let found = self.peek().is_some_and(wanted);
         self.at += usize::from(found);
         found
     }
 
-    fn eat(&mut self, signs: &str) -> bool {
+    pub(super) fn eat(&mut self, signs: &str) -> bool {
         self.eat_if(|token| token.is_any(signs))
     }
 
-    fn eat_word(&mut self, word: &str) -> bool {
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
         self.eat_if(|token| token.word() == Some(word))
     }
 
-    fn close(&mut self) -> Parsed<()> {
+    pub(super) fn close(&mut self) -> Parsed<()> {
         if self.eat_if(|token| token.nesting() < 0) { Ok(()) } else { Err(self.unexpected()) }
     }
 
-    fn relation(&mut self) -> Parsed<Node> {
+    pub(super) fn relation(&mut self) -> Parsed<Node> {
         let left = self.sum()?;
         let Some(relation) = self.peek().and_then(relation_of) else { return Ok(left) };
         self.at += 1;
         Ok(Node::Relation(left.into(), relation, self.sum()?.into()))
     }
 
-    fn sum(&mut self) -> Parsed<Node> {
+    pub(super) fn sum(&mut self) -> Parsed<Node> {
         let mut terms = Vec::new();
         loop {
             let negative = self.eat("-");
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         Ok(single(self.dots(terms, Big::Sum)?, Node::Add))
     }
 
-    fn starts_factor(&self) -> bool {
+    pub(super) fn starts_factor(&self) -> bool {
         self.peek().is_some_and(|token| {
             let ends_integral = token.word() == Some("d")
                 && self.tokens[..self.at].iter().any(|token| token.is('∫'));
@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn term(&mut self) -> Parsed<Vec<Node>> {
+    pub(super) fn term(&mut self) -> Parsed<Vec<Node>> {
         self.depth += 1;
         if self.depth > MAX_NESTING / 2 {
             return Err(Fault::TooLarge);
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
                 let mut divisor = self.factor()?;
                 // Whether `a / b c` divides by c is anyone's guess.
                 if self.starts_factor() {
-                    return Err(self.unexpected());
+                    return Err(Fault::Ambiguous);
                 }
                 divisor[0] = Node::Inverse(divisor[0].clone().into());
                 factors.extend(divisor);
@@ -192,131 +192,15 @@ impl<'a> Parser<'a> {
         Ok(vec![node])
     }
 
-    fn nested(&mut self, rule: fn(&mut Self) -> Parsed<Node>) -> Parsed<Node> {
+    pub(super) fn nested(&mut self, rule: fn(&mut Self) -> Parsed<Node>) -> Parsed<Node> {
         self.depth += 1;
         let node = if self.depth > MAX_NESTING / 2 { Err(Fault::TooLarge) } else { rule(self) };
         self.depth -= 1;
         node
     }
 
-    /// `\arg\max_{c_k}`, `\underset{c_k}{\arg\max}`, `\arg\underset{c_k}{\max}` or `\max_k`.
-    fn extremum(&mut self) -> Parsed<Option<(Big, Range)>> {
-        let start = self.at;
-        let mut is_arg = self.eat_word("arg");
-        let under = if self.eat_if(|token| token.is_command("underset")) {
-            Some(self.script(Self::range_list)?)
-        } else {
-            None
-        };
-        let braced = self.eat_if(|token| token.kind == Kind::Open);
-        is_arg |= self.eat_word("arg");
-        let Some(name) =
-            ["max", "min", "argmax", "argmin"].into_iter().find(|name| self.eat_word(name))
-        else {
-            self.at = start;
-            return Ok(None);
-        };
-        if braced && self.peek().is_some_and(|token| token.kind == Kind::Close) {
-            self.at += 1;
-        } else if braced {
-            self.at = start;
-            return Ok(None);
-        }
-        let mut ranges = under.map_or_else(|| self.ranges(), Ok)?;
-        let kind = match (is_arg || name.starts_with("arg"), name.ends_with("max")) {
-            (true, true) => Big::ArgMax,
-            (true, false) => Big::ArgMin,
-            (false, true) => Big::Max,
-            (false, false) => Big::Min,
-        };
-        if ranges.len() == 1 { Ok(Some((kind, ranges.remove(0)))) } else { Err(self.unexpected()) }
-    }
-
-    fn integral(&mut self) -> Parsed<Node> {
-        let simplex = if self.eat("_") { self.script(Self::sum)? } else { Node::Dots };
-        let Node::Symbol(Symbol { name, mut below, .. }) = simplex else {
-            return Err(self.unexpected());
-        };
-        let body = single(self.term()?, Node::Multiply);
-        let point = if self.eat_word("d") { self.symbol()? } else { return Err(self.unexpected()) };
-        match (&*name, below.pop()) {
-            ("Δ", Some(size)) => Ok(Node::Integral(size.into(), point.name, body.into())),
-            _ => Err(Fault::Unexpected(name)),
-        }
-    }
-
-    /// `\frac{∂ f}{∂ θ}` or `∂f/∂θ`. With no f, it takes the term after it.
-    fn derivative(&mut self) -> Parsed<Option<(Option<Node>, Node)>> {
-        let is_fraction = self.peek().is_some_and(|token| token.is_command("frac"))
-            && self.tokens[self.at + 1..].iter().take(2).any(|token| token.is('∂'));
-        if is_fraction {
-            self.at += 1;
-        } else if !self.peek().is_some_and(|token| token.is('∂')) {
-            return Ok(None);
-        }
-        let part = |parser: &mut Self| {
-            let braced = parser.eat_if(|token| token.kind == Kind::Open);
-            if !parser.eat("∂") {
-                return Err(parser.unexpected());
-            }
-            // The lexer drops the braces of a lone sign, as in `\frac{∂}{∂θ}`.
-            let is_alone = is_fraction && !braced;
-            let inner = (!is_alone && parser.starts_factor())
-                .then(|| if braced { parser.sum() } else { parser.nested(Self::power) })
-                .transpose()?;
-            if braced { parser.close().map(|()| inner) } else { Ok(inner) }
-        };
-        let body = part(self)?;
-        self.eat("/");
-        Ok(Some((body, part(self)?.ok_or_else(|| self.unexpected())?)))
-    }
-
-    fn ranges(&mut self) -> Parsed<Vec<Range>> {
-        let (mut ranges, mut to) = (Vec::new(), None);
-        for _ in 0..2 {
-            if self.eat("_") {
-                ranges = self.script(Self::range_list)?;
-            } else if self.eat("^") {
-                to = Some(self.script(Self::sum)?);
-            }
-        }
-        ranges.first_mut().ok_or_else(|| self.unexpected())?.to = to;
-        Ok(ranges)
-    }
-
-    /// `k`, `k=1`, `j,l`, `k≠m`, `c_k∈Y` or `i:y_i=c_k`.
-    fn range_list(&mut self) -> Parsed<Vec<Range>> {
-        let mut ranges = Vec::new();
-        while self.peek().is_some_and(|token| token.word().is_some()) {
-            let symbol = self.symbol()?;
-            let own = Node::Symbol(symbol.clone());
-            let (index, is_class) = match (&*symbol.name, &symbol.below[..]) {
-                ("c", [index]) => (index.bare().ok_or_else(|| self.unexpected())?.into(), true),
-                (_, []) => (symbol.name, false),
-                _ => return Err(Fault::Unexpected(symbol.name)),
-            };
-            let mut range = Range { index, is_class, from: None, to: None, only: None };
-            if self.eat("=") {
-                range.from = Some(self.sum()?);
-            } else if self.eat("∈") {
-                range.is_class |= self.symbol()?.name == "Y";
-            } else if let Some(relation) = self.peek().and_then(relation_of) {
-                self.at += 1;
-                range.only = Some(Node::Relation(own.into(), relation, self.sum()?.into()));
-            }
-            let restricts = self.peek().is_some_and(|token| token.is(','))
-                && self.tokens.get(self.at + 1).and_then(Token::word) == Some(&range.index);
-            if self.eat(if restricts { "," } else { ":|" }) {
-                range.only = Some(self.relation()?);
-            }
-            ranges.push(range);
-            self.eat(",");
-        }
-        Ok(ranges)
-    }
-
     /// Runs a rule on a script: what is in braces, or else the next token alone.
-    fn script<T>(&mut self, rule: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub(super) fn script<T>(&mut self, rule: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let start = self.at;
         let mut depth = 0;
         let length = self.tokens[start..].iter().position(|token| {
@@ -333,7 +217,7 @@ impl<'a> Parser<'a> {
         if inner.at < tokens.len() { Err(inner.unexpected()) } else { Ok(found) }
     }
 
-    fn power(&mut self) -> Parsed<Node> {
+    pub(super) fn power(&mut self) -> Parsed<Node> {
         let base = self.atom()?;
         if !self.eat("^") {
             return Ok(base);
@@ -402,7 +286,7 @@ impl<'a> Parser<'a> {
         self.dots(events, Big::All)
     }
 
-    fn symbol(&mut self) -> Parsed<Symbol> {
+    pub(super) fn symbol(&mut self) -> Parsed<Symbol> {
         let accents = [("hat", '\u{302}'), ("tilde", '\u{303}'), ("overline", '\u{304}')];
         let accent =
             accents.into_iter().find(|(name, _)| self.eat_if(|token| token.is_command(name)));
@@ -459,34 +343,5 @@ impl<'a> Parser<'a> {
             self.eat(",|");
         }
         Ok(indices)
-    }
-
-    /// Folds `a_1, a_2, …, a_n` into one item.
-    fn dots(&self, mut items: Vec<Node>, kind: Big) -> Parsed<Vec<Node>> {
-        while let Some(dots) =
-            items.iter().position(|item| *item == Node::Dots).filter(|_| items.len() > 1)
-        {
-            let index = ["t", "u", "v", "w"]
-                .into_iter()
-                .find(|letter| !items.iter().any(|item| item.mentions(letter)))
-                .ok_or(Fault::Dots)?;
-            let last = items.get(dots + 1).ok_or(Fault::Dots)?;
-            let run = (dots.saturating_sub(3)..dots).rev().find_map(|first| {
-                let (mut general, mut to) = (items[first].clone(), None);
-                let fits = |middle: usize| {
-                    let mut number = None;
-                    items[first].clone().generalise(&items[middle], index, &mut number)
-                        && number == Some(Node::Number(whole(middle - first + 1)))
-                };
-                (general.generalise(last, index, &mut to)
-                    && to.is_some()
-                    && (first + 1..dots).all(fits))
-                .then_some((first, general, to))
-            });
-            let (first, general, to) = run.ok_or(Fault::Dots)?;
-            let range = Range { index: index.into(), is_class: false, from: None, to, only: None };
-            items.splice(first..=dots + 1, [Node::Big(kind, range.into(), general.into())]);
-        }
-        Ok(items)
     }
 }

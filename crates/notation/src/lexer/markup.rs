@@ -108,7 +108,7 @@ impl<'a> Lexer<'a> {
             }
             '*' | '_' if !self.in_math() => return self.emphasis(c),
             '<' => return self.tag(),
-            '&' => return self.entity(),
+            '&' if !self.symbolic => return self.entity(),
             _ => return false,
         }
         true

@@ -9,15 +9,18 @@ mod tex;
 
 pub use signs::narrow;
 
+use crate::Span;
 use crate::token::{Gap, Kind, Token};
 
 /// Only in a LaTeX file does `%` start a comment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Flavour {
+    #[default]
     Text,
     Latex,
 }
 
+#[derive(Default)]
 struct Lexer<'a> {
     text: &'a str,
     at: usize,
@@ -36,8 +39,11 @@ struct Lexer<'a> {
     in_fence: bool,
     /// Whether this text writes 0,25 anywhere.
     decimal_commas: bool,
+    /// Among symbols, `'` is a prime, `&` is kept, and the comma of (0,1) is no decimal point.
+    symbolic: bool,
 }
 
+/// The tokens of a whole file of working.
 pub fn lex(text: &str, flavour: Flavour) -> Vec<Token> {
     let body = text.find(r"\begin{document}");
     let decimal_comma = |(at, _): (usize, &str)| {
@@ -48,21 +54,25 @@ pub fn lex(text: &str, flavour: Flavour) -> Vec<Token> {
         text,
         at: body.unwrap_or(0),
         flavour: if body.is_some() { Flavour::Latex } else { flavour },
-        tokens: Vec::new(),
-        gap: Gap::None,
-        inline_math: false,
-        display_math: false,
-        environments: Vec::new(),
-        braces: Vec::new(),
-        closers: Vec::new(),
-        in_fence: false,
         decimal_commas: text.match_indices("0,").any(decimal_comma),
+        ..Lexer::default()
     };
     lexer.line_start();
-    while let Some(c) = lexer.peek(0) {
-        lexer.token(c);
+    lexer.all()
+}
+
+/// The tokens of one piece of math in a derivation.
+pub fn lex_symbols(text: &str, span: Span) -> Vec<Token> {
+    let (text, at) = (&text[..span.end], span.start);
+    Lexer {
+        text,
+        at,
+        flavour: Flavour::Latex,
+        display_math: true,
+        symbolic: true,
+        ..Lexer::default()
     }
-    lexer.tokens
+    .all()
 }
 
 fn is_han(c: char) -> bool {
@@ -74,6 +84,13 @@ fn is_greek(c: char) -> bool {
 }
 
 impl<'a> Lexer<'a> {
+    fn all(mut self) -> Vec<Token> {
+        while let Some(c) = self.peek(0) {
+            self.token(c);
+        }
+        self.tokens
+    }
+
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -167,7 +184,11 @@ impl<'a> Lexer<'a> {
         let is_letter =
             |c: char| c.is_alphabetic() && !is_han(c) && !is_greek(c) && signs::script(c).is_none();
         let mut word = self.take_while(is_letter);
-        if self.peek(0) == Some('\'') && self.peek(1).is_some_and(is_letter) && word.len() > 1 {
+        if self.peek(0) == Some('\'')
+            && self.peek(1).is_some_and(is_letter)
+            && word.len() > 1
+            && !self.symbolic
+        {
             self.advance(1);
             word = format!("{word}'{}", self.take_while(is_letter));
         }
@@ -197,10 +218,11 @@ impl<'a> Lexer<'a> {
             self.advance(mark.len());
             let more = digits(self);
             let in_list = matches!(self.peek(0), Some('.' | '/')) && digit_at(self, 1);
-            let is_decimal = text == "0"
+            let is_decimal = (text == "0"
                 || mark == "{,}" && more.len() != 3
                 || self.peek(0) == Some('%')
-                || self.decimal_commas;
+                || self.decimal_commas)
+                && !(self.symbolic && mark == ",");
             match mark {
                 "." => text = format!("{text}.{more}"),
                 "," | "{,}" if is_decimal && !in_list => text = format!("{text},{more}"),
@@ -255,14 +277,19 @@ impl<'a> Lexer<'a> {
         true
     }
 
+    fn canonical(&self, c: char) -> Option<char> {
+        if self.symbolic && c == '\'' { Some('′') } else { signs::canonical(c) }
+    }
+
     fn sign(&mut self, c: char) {
         let start = self.at;
         let sign = signs::DIGRAPHS.iter().find(|(text, _)| self.eat(text)).map(|(_, sign)| *sign);
         let sign = sign.or_else(|| {
             self.advance(1);
-            signs::canonical(c)
+            self.canonical(c)
         });
         match sign {
+            Some('&') if self.symbolic => self.push(Kind::Sign('&'), start),
             Some('&') if self.environments.last() == Some(&true) => self.push(Kind::Cell, start),
             Some('&') if self.in_math() => self.space(Gap::Space),
             Some('~') if self.in_math() || self.flavour == Flavour::Latex => self.space(Gap::Space),

@@ -56,9 +56,7 @@ impl Lexer<'_> {
             }
             ',' | ';' | ':' | ' ' => self.space(Gap::Space),
             '!' | '$' => {}
-            _ => {
-                signs::canonical(c).into_iter().for_each(|sign| self.push(Kind::Sign(sign), start))
-            }
+            _ => self.canonical(c).into_iter().for_each(|sign| self.push(Kind::Sign(sign), start)),
         }
     }
 

@@ -3,6 +3,8 @@
 mod chains;
 mod expr;
 mod layout;
+mod lists;
+mod names;
 mod parser;
 mod statistic;
 

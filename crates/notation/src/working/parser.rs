@@ -16,9 +16,6 @@ use super::{Expr, Form};
 use crate::MAX_NESTING;
 use crate::token::{Gap, Kind, Token, flatten, span_of};
 
-/// The most tokens in the brackets of a probability or a name.
-const MAX_ARGUMENT: usize = 4000;
-
 pub struct Parser<'a> {
     pub tokens: &'a [Token],
     pub at: usize,
@@ -68,7 +65,7 @@ impl<'a> Parser<'a> {
         Expr { form, span: span_of(&self.tokens[start..self.at]) }
     }
 
-    fn spend(&mut self, fuel: usize) -> Option<()> {
+    pub(super) fn spend(&mut self, fuel: usize) -> Option<()> {
         self.fuel = self.fuel.saturating_sub(fuel);
         self.overwhelmed |= self.fuel == 0 || self.depth > MAX_NESTING;
         (!self.overwhelmed).then_some(())
@@ -350,97 +347,6 @@ impl<'a> Parser<'a> {
             let argument = if parser.sees("([") { parser.nested()? } else { parser.fraction()? };
             Some(Form::Function(name, argument.into()))
         })
-    }
-
-    /// A word with its digits, scripts and arguments: `s1`, `N_k`, `score(yes)`.
-    fn name(&mut self, start: usize) -> Form {
-        let is_factor = self.tokens[start]
-            .word()
-            .is_some_and(|word| matches!(word, "α" | "λ" | "π" | "pi" | "e"));
-        while let Some(token) = self
-            .peek(0)
-            .filter(|token| token.gap == Gap::None && !is_factor && self.at - start < MAX_ARGUMENT)
-        {
-            let is_index = token.is('^')
-                && self.tokens[self.at + 1..].iter().take(2).any(|token| token.is('('));
-            if token.is('_') || is_index {
-                self.at += 1;
-                self.skip_script();
-            } else if let Some(close) = token.is_any("([").then(|| self.closing(self.at)).flatten()
-            {
-                self.at = close + 1;
-            } else if matches!(token.kind, Kind::Number(_))
-                && self.tokens[self.at - 1].word().is_some_and(str::is_ascii)
-            {
-                self.at += 1;
-            } else {
-                break;
-            }
-        }
-        self.spend((self.at - start) / 8);
-        Form::Name(flatten(&self.tokens[start..self.at]))
-    }
-
-    fn skip_script(&mut self) {
-        self.at = self.script_end(self.at);
-    }
-
-    pub fn script_end(&self, at: usize) -> usize {
-        let signed = usize::from(self.tokens.get(at).is_some_and(|token| token.is_any("+-")));
-        self.closing(at).map_or(at + 1 + signed, |close| close + 1).min(self.tokens.len())
-    }
-
-    /// The bracket that closes the one at this index.
-    pub fn closing(&self, open: usize) -> Option<usize> {
-        self.tokens.get(open).filter(|token| token.nesting() > 0)?;
-        let mut depth = 0;
-        let length = self.tokens[open..].iter().take(MAX_ARGUMENT).position(|token| {
-            depth += token.nesting();
-            depth == 0 || depth > MAX_NESTING as isize
-        });
-        length.filter(|_| depth == 0).map(|length| open + length)
-    }
-
-    /// `P(…)`, `\hat{P}_λ[…]`, `P_{…|…}` or `R(…)` at this index, and the index after it.
-    pub fn probability_at(&self, start: usize) -> Option<(Form, usize)> {
-        let token = |at: usize| self.tokens.get(at);
-        let hatted = token(start)?.is_command("hat") || token(start)?.is_command("tilde");
-        let braced = hatted && token(start + 1)?.kind == Kind::Open;
-        let mut at = start + usize::from(hatted) + usize::from(braced);
-        let head = token(at)?.word().filter(|head| {
-            ["P", "p", "Pr", "pr", "PR", "Prob", "prob", "f", "R", "r"].contains(head)
-        })?;
-        at += 1 + usize::from(braced);
-        let form = |inner: &[Token]| {
-            if matches!(head, "R" | "r") {
-                Form::Risk(flatten(inner))
-            } else {
-                Form::Probability(flatten(inner))
-            }
-        };
-        let mut subscript = None;
-        for _ in 0..3 {
-            match token(at) {
-                Some(mark) if mark.is_any("\u{302}\u{303}′") => at += 1,
-                Some(mark) if mark.is('^') && token(at + 1)?.is('(') => at += 1,
-                Some(mark) if mark.is_any("_^") => {
-                    let end = self.script_end(at + 1);
-                    subscript = self.tokens.get(at + 1..end);
-                    at = end;
-                }
-                _ => break,
-            }
-        }
-        let opens = token(at).is_some_and(|open| {
-            open.gap == Gap::None || open.gap == Gap::Space && (open.math || open.is('('))
-        });
-        match (self.closing(at).filter(|_| opens), subscript) {
-            (_, Some(events)) if events.iter().any(|token| token.is('|')) => {
-                Some((form(events), at))
-            }
-            (Some(close), _) => Some((form(&self.tokens[at + 1..close]), close + 1)),
-            _ => None,
-        }
     }
 }
 

@@ -1,8 +1,15 @@
 //! Theorems, and the rules of inference. A rule that does not apply gives `None`.
 
+mod maxima;
+mod session;
+
 use std::rc::Rc;
 
-use crate::{Index, Polynomial, Signs, Sort, Term, Variable};
+pub use maxima::SameMaxima;
+pub use session::NormalForm;
+pub(crate) use session::Session;
+
+use crate::{Index, Polynomial, Signs, Term, Variable};
 
 /// For all sizes, and all values of its free variables, the term has one of these signs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,20 +32,6 @@ pub struct Theorem {
     grounds: Grounds,
 }
 
-/// That a term has a normal form. Like a theorem it can be kept and shown again, but not made.
-#[derive(Debug)]
-pub struct NormalForm {
-    term: Term,
-    polynomial: Polynomial,
-    grounds: Grounds,
-}
-
-impl NormalForm {
-    pub fn term(&self) -> &Term {
-        &self.term
-    }
-}
-
 /// Where rules look for their side conditions. It is not trusted: it can only offer theorems.
 pub trait Lemmas {
     /// A theorem about exactly this term, if possible one that keeps it within these signs.
@@ -54,16 +47,6 @@ pub trait Lemmas {
 
     /// Takes one unit of work, if any is left.
     fn spend(&mut self) -> bool;
-}
-
-/// One use of a rule that has side conditions.
-pub(crate) struct Session<'a> {
-    pub lemmas: &'a mut dyn Lemmas,
-    /// Factors that multiply what is being worked on, which matters only where they are not 0.
-    pub non_zero: Vec<Term>,
-    pub dirichlet: bool,
-    pub depth: usize,
-    grounds: Grounds,
 }
 
 impl Fact {
@@ -126,133 +109,6 @@ impl Grounds {
 
     fn prove(self, term: Term, signs: Signs) -> Theorem {
         Theorem { fact: Fact { term, signs }.into(), grounds: self }
-    }
-}
-
-impl<'a> Session<'a> {
-    fn new(lemmas: &'a mut dyn Lemmas) -> Self {
-        Self {
-            lemmas,
-            non_zero: Vec::new(),
-            dirichlet: false,
-            depth: 0,
-            grounds: Grounds::default(),
-        }
-    }
-
-    fn prove(self, term: Term, signs: Signs) -> Theorem {
-        self.grounds
-            .with(&Grounds { hypotheses: Vec::new(), dirichlet: self.dirichlet })
-            .prove(term, signs)
-    }
-
-    fn take_grounds(&mut self) -> Grounds {
-        let grounds = std::mem::take(&mut self.grounds);
-        Grounds { dirichlet: std::mem::take(&mut self.dirichlet) || grounds.dirichlet, ..grounds }
-    }
-
-    /// Works a normal form out only once. One found beside a non-zero factor may not hold elsewhere.
-    pub fn once(
-        &mut self,
-        term: &Term,
-        work: fn(&mut Self, &Term) -> Option<Polynomial>,
-    ) -> Option<Polynomial> {
-        if !self.non_zero.is_empty() {
-            return work(self, term);
-        } else if let Some(kept) = self.lemmas.kept(term).filter(|kept| kept.term == *term) {
-            self.grounds = std::mem::take(&mut self.grounds).with(&kept.grounds);
-            return Some(kept.polynomial.clone());
-        }
-        let outer = self.take_grounds();
-        let polynomial = work(self, term);
-        let grounds = self.take_grounds();
-        self.dirichlet = outer.dirichlet || grounds.dirichlet;
-        self.grounds = outer.with(&grounds);
-        self.lemmas.keep(NormalForm {
-            term: term.clone(),
-            polynomial: polynomial.clone()?,
-            grounds,
-        });
-        polynomial
-    }
-
-    pub fn names(&mut self, index: &Index) {
-        self.grounds = std::mem::take(&mut self.grounds).naming(index);
-    }
-
-    pub fn last_id(&self) -> u64 {
-        self.non_zero.iter().map(Term::last_id).max().unwrap_or(0)
-    }
-
-    pub fn holds(&mut self, term: &Term, wanted: Signs) -> bool {
-        let before = self.grounds.clone();
-        let holds = !term.is_infinite() && self.signs(term, wanted).within(wanted);
-        if !holds {
-            self.grounds = before;
-        }
-        holds
-    }
-
-    /// The laws of signs, with lemmas for what they leave open.
-    fn signs(&mut self, term: &Term, wanted: Signs) -> Signs {
-        let open = |session: &mut Self, wanted| {
-            session.open(term).map_or(Signs::ANY, |(_, body)| session.signs(&body, wanted))
-        };
-        let of_parts = if wanted == Signs::NON_ZERO { Signs::POSITIVE } else { wanted };
-        let mut signs = match term {
-            Term::Number(number) => Signs::of(number),
-            Term::Size(_) => Signs::POSITIVE,
-            Term::Joint(..) | Term::Equal(..) => Signs::NON_NEGATIVE,
-            Term::Add(items) => {
-                items.iter().fold(Signs::ZERO, |sum, item| sum.plus(self.signs(item, of_parts)))
-            }
-            Term::Multiply(items) => items
-                .iter()
-                .fold(Signs::POSITIVE, |product, item| product.times(self.signs(item, wanted))),
-            Term::Inverse(inner) => self.signs(inner, wanted),
-            Term::Sum(..) => open(self, of_parts).summed(),
-            Term::Product(..) => Some(open(self, wanted))
-                .filter(|each| each.times(*each).within(*each))
-                .unwrap_or(Signs::ANY),
-            Term::Power(base, _)
-                if wanted != Signs::NON_NEGATIVE && self.holds(base, Signs::NON_ZERO) =>
-            {
-                Signs::POSITIVE
-            }
-            Term::Exp(exponent) if wanted != Signs::NON_NEGATIVE && self.is_finite(exponent) => {
-                Signs::POSITIVE
-            }
-            Term::Dirichlet(..) if open(self, Signs::POSITIVE) == Signs::POSITIVE => {
-                self.dirichlet = true;
-                Signs::POSITIVE
-            }
-            Term::Power(..) | Term::Exp(_) | Term::Dirichlet(..) => Signs::NON_NEGATIVE,
-            Term::Symbol(..) | Term::Log(_) | Term::Ln(_) => Signs::ANY,
-        };
-        if self.non_zero.contains(term) {
-            signs = signs.and(Signs::NON_ZERO);
-        }
-        if let Some(lemma) = (!signs.within(wanted))
-            .then(|| self.lemmas.find(term, wanted))
-            .flatten()
-            .filter(|lemma| lemma.fact.term == *term)
-        {
-            self.grounds = std::mem::take(&mut self.grounds).with(&lemma.grounds);
-            signs = signs.and(lemma.fact.signs);
-        }
-        signs
-    }
-
-    fn is_finite(&mut self, exponent: &Term) -> bool {
-        match exponent {
-            _ if !exponent.is_infinite() => true,
-            Term::Ln(inner) => self.holds(inner, Signs::NON_ZERO),
-            Term::Sum(..) => self.open(exponent).is_some_and(|(_, body)| self.is_finite(&body)),
-            Term::Add(items) | Term::Multiply(items) => {
-                items.iter().all(|item| self.is_finite(item))
-            }
-            _ => false,
-        }
     }
 }
 
@@ -417,72 +273,6 @@ impl Theorem {
                 .with(&a.grounds)
                 .with(&b.grounds)
                 .prove(x.log().minus(&y.log()), difference.fact.signs)
-        })
-    }
-}
-
-/// Two functions of one variable are greatest at the same places.
-#[derive(Clone, Debug)]
-pub struct SameMaxima {
-    variable: Variable,
-    functions: [Term; 2],
-    grounds: Grounds,
-}
-
-impl SameMaxima {
-    pub fn about(&self) -> (&Variable, &[Term; 2]) {
-        (&self.variable, &self.functions)
-    }
-
-    /// A theorem that says nothing, but has the same hypotheses.
-    pub fn grounds(&self) -> Theorem {
-        self.grounds.clone().prove(Term::whole(0), Signs::ZERO)
-    }
-
-    /// f = a g + b, where a > 0, and neither a nor b depends on the variable.
-    pub fn affine(
-        variable: &Variable,
-        g: &Term,
-        a: &Theorem,
-        b: &Term,
-        equation: &Theorem,
-    ) -> Option<Self> {
-        let (f, right) = equation.sides()?;
-        let is_constant = !a.fact.term.mentions(variable)
-            && !b.mentions(variable)
-            && variable.sort != Sort::Feature;
-        (is_constant
-            && a.fact.signs.within(Signs::POSITIVE)
-            && *right == a.fact.term.times(g).plus(b))
-        .then(|| Self {
-            variable: variable.clone(),
-            functions: [f.clone(), g.clone()],
-            grounds: equation.grounds.clone().with(&a.grounds),
-        })
-    }
-
-    /// c f and c log f, for f > 0 and any number c.
-    pub fn log(variable: &Variable, c: i64, f: &Theorem) -> Option<Self> {
-        let functions = [f.fact.term.clone(), f.fact.term.log()]
-            .map(|function| Term::whole(c).times(&function));
-        f.fact.signs.within(Signs::POSITIVE).then(|| Self {
-            variable: variable.clone(),
-            functions,
-            grounds: f.grounds.clone(),
-        })
-    }
-
-    pub fn reversed(mut self) -> Self {
-        self.functions.reverse();
-        self
-    }
-
-    pub fn then(self, next: Self) -> Option<Self> {
-        let ([first, middle], [resumed, last]) = (self.functions, next.functions);
-        (self.variable == next.variable && middle == resumed).then(|| Self {
-            variable: self.variable,
-            functions: [first, last],
-            grounds: self.grounds.with(&next.grounds),
         })
     }
 }

@@ -1,0 +1,104 @@
+//! The headings under which a problem, or one of its parts, starts in a student's file.
+
+use std::ops::Range;
+
+use bayeswork_notation::working::Line;
+use bayeswork_problem::Part;
+
+use crate::read::key;
+
+const WORDS_FOR_PART: [&str; 12] = [
+    "part", "question", "problem", "exercise", "example", "q", "第", "问题", "小题", "习题",
+    "例题", "例",
+];
+
+/// Whether a line starts with this heading, which must not run on into a longer word or number.
+fn starts_with(line: &str, heading: &str) -> bool {
+    let wanted = key(heading);
+    let mut ends = line
+        .char_indices()
+        .skip(1)
+        .map(|(at, _)| at)
+        .chain([line.len()])
+        .take(heading.len() * 2 + 8);
+    ends.any(|end| {
+        let (seen, rest) = line.split_at(end);
+        let runs_on = |c: char| {
+            c.is_ascii_alphanumeric()
+                && seen.ends_with(|last: char| {
+                    last.is_ascii_alphanumeric() && last.is_ascii_digit() == c.is_ascii_digit()
+                })
+        };
+        let goes_deeper =
+            rest.starts_with('.') && rest[1..].starts_with(|c: char| c.is_ascii_digit());
+        !wanted.is_empty() && key(seen) == wanted && !rest.starts_with(runs_on) && !goes_deeper
+    })
+}
+
+/// The lines under the problem's own heading, up to the next heading like it.
+pub fn section(lines: &[Line], heading: &str) -> Option<Range<usize>> {
+    let texts: Vec<_> = lines.iter().map(Line::text).collect();
+    let start = texts.iter().position(|text| starts_with(text, heading))?;
+    // "Problem 4" ends at "Problem 5", "Q2" at "Q3", and 第2题 at 第3题.
+    let numeral = |c: char| c.is_ascii_digit() || "一二三四五六七八九十".contains(c);
+    let stem = key(heading).split(numeral).next().unwrap_or_default().to_owned();
+    let is_sibling = |text: &str| {
+        !stem.is_empty()
+            && key(&text[..text.floor_char_boundary(60)])
+                .strip_prefix(&stem)
+                .is_some_and(|rest| rest.starts_with(numeral))
+            && !starts_with(text, heading)
+    };
+    let is_peer = |line: &Line| {
+        lines[start].heading.zip(line.heading).is_some_and(|(ours, its)| {
+            its < ours || its == ours && stem.len() == key(heading).len()
+        })
+    };
+    let is_numbered = |text: &str| {
+        stem.is_empty()
+            && text.starts_with(numeral)
+            && key(text).chars().next() > key(heading).chars().next()
+            && text.len() < 80
+            && text.contains(". ")
+    };
+    let end = (start + 1..lines.len()).find(|&index| {
+        is_sibling(&texts[index])
+            || is_peer(&lines[index])
+            || lines[index].heading == lines[start].heading && is_numbered(&texts[index])
+    });
+    Some(start..end.unwrap_or(lines.len()))
+}
+
+pub(super) fn opens(text: &str, is_heading: bool, part: &Part, index: usize) -> bool {
+    if part.heading.as_ref().is_some_and(|heading| starts_with(text, heading)) {
+        return true;
+    }
+    let name = part.name.clone().unwrap_or_else(|| (index + 1).to_string()).to_lowercase();
+    let text = text[..text.floor_char_boundary(80)].to_lowercase();
+    let is_word = name.chars().count() > 2 && !name.starts_with(|c: char| c.is_ascii_digit());
+    let after_word = WORDS_FOR_PART
+        .iter()
+        .find_map(|word| text.strip_prefix(word))
+        .map(|rest| rest.trim_start_matches([' ', '.']));
+    // (1), (2) and (3) are also the algorithm's own steps, so a number needs a word before it.
+    let is_step = name.parse::<u8>().is_ok();
+    let bracketed = |text: &str| {
+        text.strip_prefix(['(', '[']).unwrap_or(text).trim_start().strip_prefix(&name).is_some_and(
+            |rest| {
+                rest.trim_start().starts_with([')', ']', '、'])
+                    || rest.starts_with(['.', ':'])
+                        && !rest[1..].starts_with(|c: char| c.is_ascii_digit())
+                        && !part.data.class.values.contains(&name)
+                    || is_heading && (rest.is_empty() || rest.starts_with(' '))
+            },
+        )
+    };
+    let numbered = |rest: &str| {
+        bracketed(rest.trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c)))
+    };
+    after_word.is_some_and(|rest| {
+        starts_with(rest, &name) && !(text.starts_with('第') && rest.contains('步'))
+            || !is_step && numbered(rest)
+    }) || !is_step && numbered(&text)
+        || (is_word || name.contains('.')) && starts_with(&text, &name)
+}

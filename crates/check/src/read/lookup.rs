@@ -1,0 +1,267 @@
+//! What one name means: as it is spelt, negated, paired with its column, shortened or misspelt.
+
+use super::vocabulary::{
+    CLASS_NAMES, Column, Event, NO, Vocabulary, YES, column_of, event, key, spelling,
+};
+
+const NEGATIONS: [&str; 14] =
+    ["without", "不含", "无", "¬", "!", "~", "not", "non", "no", "don't", "不是", "非", "不", "未"];
+
+#[rustfmt::skip]
+const INSTANCE_NAMES: &[&str] = &[
+    "x", "x=x", "d", "e", "x×", "x′", "x0", "xnew", "xtest", "new", "test", "query", "today", "day", "sample", "instance",
+    "data", "evidence", "features", "input", "doc", "document", "dtest", "text", "message", "msg", "email", "mail", "review", "sentence", "文档", "邮件", "短信", "文本", "样本", "实例", "新样本", "测试样本", "特征",
+];
+
+#[rustfmt::skip]
+const GENERAL_NAMES: &[&str] = &[
+    "c", "ck", "ci", "cj", "k", "y", "yi", "yk", "yj", "a", "b", "h", "ai", "aj", "al", "ajl", "v", "vj", "xi", "xj", "xk", "xn", "×", "…",
+    "class", "label", "value", "feature", "attribute", "w", "wi", "wk", "tk", "word", "词", "类", "类别", "取值", "属性", "属性值", "特征值",
+];
+
+fn is_misspelt(name: &str, known: &str) -> bool {
+    let allowed = match known.chars().count().min(name.chars().count()) {
+        ..4 => return false,
+        4..8 => 1,
+        _ => 2,
+    };
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    name.len().abs_diff(known.len()) <= 6
+        && digits(name) == digits(known)
+        && strsim::osa_distance(name, known) <= allowed
+}
+
+impl Vocabulary<'_> {
+    /// What a name means as it is spelt, with no guessing.
+    pub fn exactly(&self, text: &str) -> Vec<Event> {
+        self.lookup(text, false)
+    }
+
+    /// What a name may mean, if need be as a shortened or misspelt one.
+    pub fn events(&self, text: &str) -> Vec<Event> {
+        let mut found = self.lookup(text, false);
+        let name = key(text);
+        let is_text = self.part.data.corpus.is_some();
+        // The test document goes by many names: d5, S, or its column's own.
+        let is_document = is_text
+            && (name == "s"
+                || name.strip_prefix('d').is_some_and(|n| n.parse::<u8>().is_ok())
+                || matches!(found[..], [Event::Feature(j)] if self.part.data.features[j].is_text()));
+        if found.is_empty() && INSTANCE_NAMES.contains(&&*name)
+            || is_document && !self.values.contains_key(&name)
+        {
+            return vec![Event::Instance];
+        } else if is_text && INSTANCE_NAMES.contains(&&*name) {
+            // "Message" may be a word too.
+            found.retain(|_| name != "x=x");
+            found.push(Event::Instance);
+        } else if is_text
+            && found.is_empty()
+            && GENERAL_NAMES.contains(&&*name)
+            && name.starts_with('w')
+        {
+            return vec![Event::General];
+        } else if found.is_empty() && name.len() < 400 {
+            found = self.lookup(text, true);
+        }
+        let value = name.rsplit('=').next().unwrap_or_default();
+        if found.is_empty() && GENERAL_NAMES.contains(&value) {
+            found.push(Event::General);
+        }
+        found
+    }
+
+    fn lookup(&self, text: &str, guess: bool) -> Vec<Event> {
+        // In `age=>40` there is no arrow.
+        let text = &text.replace('⇒', "=>");
+        let name = key(text);
+        let mut found = self.bare(text, &name, guess);
+        // `age=<=30`, `age<=30` and `windy: true` all name a column first.
+        for (at, sign) in text.match_indices(['=', ':', '<', '>', '≤', '≥', '≠']).take(4) {
+            if found.is_empty() && at > 0 {
+                let value =
+                    if "=:≠".contains(sign) { &text[at + sign.len()..] } else { &text[at..] };
+                found = self.paired(&key(&text[..at]), value, guess);
+                if sign == "≠" {
+                    found = found.into_iter().filter_map(|event| self.opposite(event)).collect();
+                }
+            }
+        }
+        if found.is_empty() {
+            let rests = NEGATIONS
+                .iter()
+                .filter_map(|negation| name.strip_prefix(&key(negation)).map(String::from));
+            let mut rests = rests
+                .chain(name.strip_suffix('¯').map(String::from))
+                .chain(name.strip_prefix('坏').map(|rest| format!("好{rest}")));
+            let negated = rests.find_map(|rest| {
+                Some(self.bare(&rest, &rest, guess && rest.len() > 2))
+                    .filter(|events| !events.is_empty())
+            });
+            found =
+                negated.into_iter().flatten().filter_map(|event| self.opposite(event)).collect();
+        }
+        if found.is_empty() && guess {
+            // `outlook sunny`, `色泽青绿` and `色泽为青绿`.
+            for (at, _) in name
+                .char_indices()
+                .skip(1)
+                .filter(|(at, _)| self.columns.contains_key(&name[..*at]))
+            {
+                let value = ["is", "为", "是"]
+                    .iter()
+                    .find_map(|verb| name[at..].strip_prefix(verb).filter(|rest| !rest.is_empty()));
+                found.extend(
+                    [&name[at..]]
+                        .into_iter()
+                        .chain(value)
+                        .flat_map(|value| self.paired(&name[..at], value, false)),
+                );
+            }
+        }
+        found
+    }
+
+    /// A value, or a column, alone.
+    fn bare(&self, text: &str, name: &str, guess: bool) -> Vec<Event> {
+        let mut found = self.labelled(text, name);
+        if found.is_empty() && !name.is_empty() {
+            // A yes-or-no column's name means its yes: P(好瓜), P(student|…).
+            for column in self
+                .columns(name, guess)
+                .into_iter()
+                .filter(|&c| c.is_some() || !CLASS_NAMES.contains(&name))
+            {
+                let yes = self.truth(column, true).map(|value| event(column, value));
+                found.extend(yes.into_iter().chain(
+                    column.filter(|&j| !self.part.data.features[j].is_word()).map(Event::Feature),
+                ));
+            }
+        }
+        if found.is_empty() && guess {
+            // One letter may shorten a class, as Y does Yes; it takes more to pick out a value.
+            let columns = self.all_columns().filter(|column| {
+                column.is_none_or(|j| {
+                    self.part.features.binary_search(&j).is_ok()
+                        && !self.part.data.features[j].is_word()
+                })
+            });
+            found = columns
+                .flat_map(|column| {
+                    self.resembling(
+                        column,
+                        name,
+                        column.is_none() && !["c", "a", "b"].contains(&name),
+                    )
+                })
+                .collect();
+        }
+        found
+    }
+
+    fn labelled(&self, text: &str, name: &str) -> Vec<Event> {
+        let mut found = self.values.get(name).cloned().unwrap_or_default();
+        // Values that differ only in letter case were declared apart.
+        let is_spelt = |event: &Event| {
+            self.label(*event).is_some_and(|label| spelling(label) == spelling(text))
+        };
+        let spelt: Vec<_> =
+            found.iter().copied().filter(|_| found.len() > 1).filter(is_spelt).collect();
+        found.retain(|event| {
+            spelt.contains(event)
+                || !spelt.iter().any(|other| column_of(*other) == column_of(*event))
+        });
+        found.extend(self.aliases.get(name));
+        found
+    }
+
+    fn paired(&self, name: &str, text: &str, guess: bool) -> Vec<Event> {
+        let (value, columns) = (key(text), self.columns(name, guess));
+        let mut found = self.labelled(text, &value);
+        // An unknown column is forgiven where the value leaves no doubt.
+        if columns.is_empty() && guess {
+            return found;
+        }
+        found.retain(|event| columns.contains(&column_of(*event)));
+        for &column in columns.iter().filter(|_| found.is_empty()).collect::<Vec<_>>() {
+            let truth = [(YES, "1", true), (NO, "0", false)]
+                .into_iter()
+                .find(|(words, digit, _)| words.contains(&&*value) || value == *digit);
+            if let Some(value) = truth.and_then(|(.., truth)| self.truth(column, truth)) {
+                found.push(event(column, value));
+            } else if let (Some(feature), true) =
+                (column, self.columns(&value, false).contains(&column))
+            {
+                found.push(Event::Feature(feature));
+            } else if column.is_none()
+                && !CLASS_NAMES.contains(&&*value)
+                && !value.contains(['=', ':'])
+            {
+                found.extend(
+                    self.lookup(text, guess)
+                        .into_iter()
+                        .filter(|event| matches!(event, Event::Class(_))),
+                );
+            } else if guess && !GENERAL_NAMES.contains(&&*value) {
+                found.extend(self.resembling(column, &value, true));
+            }
+        }
+        // A likely column that lacks the value was not the one meant.
+        if found.is_empty() && guess && !self.columns.contains_key(name) {
+            self.labelled(text, &value)
+        } else {
+            found
+        }
+    }
+
+    fn columns(&self, name: &str, guess: bool) -> Vec<Column> {
+        if let Some(columns) = self.columns.get(name) {
+            return columns.clone();
+        }
+        if let Some(index) = name
+            .strip_prefix(['x', 'a', 'f'])
+            .and_then(|digits| digits.parse::<usize>().ok()?.checked_sub(1))
+        {
+            return self
+                .part
+                .features
+                .get(index)
+                .map(|&feature| Some(feature))
+                .into_iter()
+                .collect();
+        }
+        let resembles = |column: &Column| {
+            let known = key(&self.variable(*column).name);
+            let stem = name.trim_end_matches('s');
+            is_misspelt(name, &known)
+                || (stem.len() >= 3 && known.contains(stem))
+                || (known.len() >= 4 && name.starts_with(&known) && name.len() <= known.len() + 3)
+        };
+        self.all_columns().filter(|_| guess).filter(resembles).collect()
+    }
+
+    /// The one value of a column that this shortens or misspells, if there is just one.
+    fn resembling(&self, column: Column, name: &str, any_length: bool) -> Option<Event> {
+        let is_word = |text: &str| !text.is_empty() && !text.contains(|c: char| c.is_ascii_digit());
+        let resembles = |label: &String| {
+            let label = key(label);
+            let shortened = label.starts_with(name) && (any_length || name.len() >= 3);
+            // `rainy` for `rain`, and 晴天 for 晴.
+            let lengthened =
+                name.starts_with(&label) && label.len() >= 3 && name.len() <= label.len() + 3;
+            is_word(name)
+                && is_word(&label)
+                && (shortened || lengthened || is_misspelt(name, &label))
+        };
+        let values = &self.variable(column).values;
+        let mut found = (0..values.len().min(1000)).filter(|&value| resembles(&values[value]));
+        let truth = [(YES, true), (NO, false)]
+            .into_iter()
+            .find(|(words, _)| words.contains(&name) && (name.len() > 1 || column.is_none()));
+        let value = found
+            .next()
+            .filter(|_| found.next().is_none())
+            .or_else(|| self.truth(column, truth?.1));
+        value.map(|value| event(column, value))
+    }
+}

@@ -1,0 +1,88 @@
+//! The rows under a header. Those that are no samples are left out, with a warning.
+
+use std::collections::HashMap;
+
+use bayeswork_problem::names::{self, fold, trim};
+use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, Row, quoted};
+
+use super::{Layout, Records};
+
+pub(super) struct Body {
+    counting: Counting,
+    names: Vec<String>,
+    /// Cells from here on may be absent, because their columns have no name.
+    least_width: usize,
+    /// Columns with no name, until one is seen to hold something.
+    unnamed: Vec<usize>,
+    /// The line under the header, if nothing further down is like it.
+    units_line: u64,
+}
+
+impl Body {
+    pub fn new(counting: Counting, names: Vec<String>, units_line: u64) -> Self {
+        let named = |column: &usize| !names[*column].is_empty();
+        let (first, last) = ((0..names.len()).find(named), (0..names.len()).rfind(named));
+        // Before the first name stand row numbers, as pandas and the book write them.
+        let unnamed = (first.unwrap_or(0)..names.len()).filter(|column| !named(column)).collect();
+        Self { counting, least_width: last.map_or(0, |last| last + 1), unnamed, names, units_line }
+    }
+
+    pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Problem> {
+        self.counting.finish(warnings)
+    }
+
+    pub(super) fn push(
+        &mut self,
+        row: &Row,
+        line: u64,
+        table: &Place,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
+        let width = self.names.len();
+        let mut left_out = |why: &str| {
+            if warnings.len() < 20 {
+                warnings.push(table.line(line).says(format!("{why}, and is left out")));
+            }
+        };
+        let is_filled = |cell: &str| !trim(cell).is_empty();
+        let is_unit = |cell: &str| {
+            let cell = trim(cell);
+            cell.chars().all(|c| c == '-')
+                || (cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']))
+        };
+        if row.width() == 1 && (width > 2 || row[0].starts_with('#')) {
+            left_out("this line is not a row of the table");
+            return Ok(());
+        } else if row.width() < self.least_width
+            || (width..row.width()).any(|column| is_filled(&row[column]))
+        {
+            return Err(wrong_width(&table.line(line), row.width(), width));
+        } else if self.names.iter().zip(row.cells()).all(|(name, cell)| name == trim(cell)) {
+            left_out("this row repeats the header");
+            return Ok(());
+        } else if line == self.units_line && row.cells().all(is_unit) {
+            left_out("this row holds only dashes or units");
+            return Ok(());
+        }
+        self.unnamed.retain(|&column| {
+            let holds_something = column < row.width() && is_filled(&row[column]);
+            if holds_something {
+                left_out(&format!("column {} has no name", column + 1));
+            }
+            !holds_something
+        });
+        if row.width() == width {
+            return self.counting.push(row, line);
+        }
+        self.counting.push(&row.cells().chain(std::iter::repeat("")).take(width).collect(), line)
+    }
+}
+
+pub fn wrong_width(place: &Place, cells: usize, width: usize) -> Diagnostic {
+    place.says(format!("the table has {width} columns, but this row has {cells}")).help(match cells
+        > width
+    {
+        true => "put quotes around a value that holds the separator, and give every column a name",
+        false => "write ? for a missing cell",
+    })
+}

@@ -1,0 +1,208 @@
+//! An exercise with no table: its classes, features and counts come from what it states.
+
+use std::collections::BTreeMap;
+
+use bayeswork_core::number::{plain, whole};
+use bayeswork_core::{Rational, formula};
+
+use crate::counting::assemble;
+use crate::query::find_value;
+use crate::roles::{Roles, Scheme};
+use crate::settings::{ByClass, Stated};
+use crate::stated::Shares;
+use crate::{
+    At, Column, Count, Dataset, Diagnostic, Feature, Kind, Origin, Place, Plan, Problem, Quantity,
+    Result, Settings, Variable, names, quoted,
+};
+
+const MAX_ENTRIES: usize = 10_000;
+
+/// Each name once, in the order of first mention.
+fn distinct<'a>(mentions: impl Iterator<Item = &'a At<String>>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    mentions
+        .filter(|name| seen.insert(names::fold(&name.value)))
+        .map(|name| names::trim(&name.value).into())
+        .collect()
+}
+
+impl Plan {
+    /// Whether it states enough to stand without a table.
+    pub fn states_numbers(&self) -> bool {
+        self.parts.iter().any(|part| part.prior.is_some() || part.class_counts.is_some())
+            || self.tables().next().is_some()
+    }
+
+    fn tables(&self) -> impl Iterator<Item = &Stated> {
+        self.parts.iter().flat_map(|part| part.counts.iter().chain(&part.given))
+    }
+
+    /// The problem of an exercise that has no table.
+    pub fn without_table(self, file: &Place, warnings: &mut Vec<Diagnostic>) -> Result<Problem> {
+        if self
+            .tables()
+            .flat_map(|table| &table.rows)
+            .map(|(_, row)| row.value.len().max(1))
+            .sum::<usize>()
+            > MAX_ENTRIES
+        {
+            return Err(file
+                .says(format!("the stated tables pass the limit of {MAX_ENTRIES} entries"))
+                .help("give `data` with a `count` column"));
+        }
+        let mut header = distinct(self.tables().map(|table| &table.feature));
+        let named = self.parts[0].class.as_ref().map(|name| name.value.clone());
+        let usual = if names::find(&header, "Y").is_some() { "class" } else { "Y" };
+        header.push(named.unwrap_or(usual.into()));
+        let columns: Vec<_> =
+            header.iter().map(|name| Column { name: name.clone(), ..Column::default() }).collect();
+        let (mut schemes, mut datasets, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for settings in &self.parts {
+            let roles = Roles::assign(settings, &columns, file)?;
+            let scheme = &roles.scheme;
+            if scheme.count.is_some()
+                || scheme.text.is_some()
+                || !scheme.numeric.is_empty()
+                || scheme.class + 1 != header.len()
+            {
+                return Err(file
+                    .says("`count`, `text`, `numeric` and a second `class` need a table")
+                    .help("remove them, or add `data`"));
+            } else if settings.counts.is_empty() && settings.class_counts.is_none() {
+                if settings.prior.is_none() {
+                    return Err(file
+                        .says("there are no priors")
+                        .help("add [prior] with CLASS = p, or [class-counts]"));
+                } else if settings.m.is_some()
+                    || settings
+                        .lambda
+                        .iter()
+                        .chain(&settings.prior_lambda)
+                        .any(|lambda| !lambda.is_zero())
+                {
+                    return Err(file
+                        .says("stated probabilities have no counts to smooth")
+                        .help("remove `lambda` or `m`, or state [counts]"));
+                }
+            }
+            if !schemes.contains(scheme) {
+                datasets.push(self.dataset(settings, scheme, &header, file)?);
+                schemes.push(scheme.clone());
+            }
+            let index = schemes.iter().position(|known| known == scheme).unwrap_or_default();
+            parts.push((roles, index));
+        }
+        assemble(self, parts, datasets, file, warnings)
+    }
+
+    /// The classes: those declared, or those of the priors and, if they leave room, one more.
+    fn classes(&self, settings: &Settings) -> Vec<String> {
+        let lists =
+            || settings.class_counts.iter().chain(self.parts.iter().flat_map(|part| &part.prior));
+        let leaves_room = settings.class_counts.is_none()
+            && lists().all(|list| formula::sum(list.value.iter().map(|(_, p)| p)) != whole(1));
+        let in_tables =
+            self.tables().flat_map(|table| &table.rows).map(|(_, row)| row).filter(|_| leaves_room);
+        distinct(lists().chain(in_tables).flat_map(|list| &list.value).map(|(class, _)| class))
+    }
+
+    fn dataset(
+        &self,
+        settings: &Settings,
+        scheme: &Scheme,
+        header: &[String],
+        file: &Place,
+    ) -> Result<Dataset> {
+        let variable = |column: usize, found: Vec<String>| Variable {
+            name: header[column].clone(),
+            column,
+            values: scheme.declared[column].clone().unwrap_or(found),
+        };
+        let class = variable(scheme.class, self.classes(settings));
+        let totals = class_counts(settings, &class, file)?;
+        let features = (0..scheme.class).map(|column| {
+            let tables = self.tables().filter(|table| table.is_for(&header[column]));
+            let variable = variable(
+                column,
+                distinct(tables.flat_map(|table| &table.rows).map(|(value, _)| value)),
+            );
+            let declared = scheme.declared[column].is_some();
+            let mut amounts = vec![vec![None; totals.len()]; variable.values.len()];
+            if let Some(table) = settings.counts.iter().find(|table| table.is_for(&header[column]))
+            {
+                for (k, entries) in table.by_class(&class)?.into_iter().enumerate() {
+                    let name = format!(
+                        "the counts of {} in class {}",
+                        quoted(&variable.name),
+                        quoted(&class.values[k])
+                    );
+                    let shares = Shares {
+                        name,
+                        outcomes: &variable,
+                        entries,
+                        total: whole(totals[k]),
+                        complete: declared,
+                    };
+                    amounts.iter_mut().zip(shares.resolve()?).for_each(|(row, amount)| {
+                        row[k] = amount.map(|(n, origin)| (count(&n), origin))
+                    });
+                }
+            }
+            let known = amounts
+                .iter()
+                .map(|row| row.iter().map(|cell| cell.map(|(_, origin)| origin)).collect())
+                .collect();
+            let counts = amounts
+                .iter()
+                .map(|row| row.iter().map(|cell| Count::of(cell.map_or(0, |(n, _)| n))).collect())
+                .collect();
+            Ok(Feature { variable, counts, kind: Kind::Stated { known, declared } })
+        });
+        Ok(Dataset {
+            features: features.collect::<Result<_>>()?,
+            header: header.to_vec(),
+            rows: Vec::new(),
+            row_count: 0,
+            markers: Vec::new(),
+            classless_rows: 0,
+            count_column: None,
+            class_counts: totals.iter().copied().map(Count::of).collect(),
+            class,
+            corpus: None,
+        })
+    }
+}
+
+/// The problem file admits only whole counts that fit.
+fn count(amount: &Rational) -> u64 {
+    amount.integer::<u64>().unwrap_or(u64::MAX)
+}
+
+/// N_k as stated or, failing that, as every table of counts adds up.
+fn class_counts(settings: &Settings, classes: &Variable, file: &Place) -> Result<Vec<u64>> {
+    let added = |lists: &mut dyn Iterator<Item = &ByClass>| {
+        let mut totals = vec![0_u64; classes.values.len()];
+        for (class, amount) in lists.flat_map(|list| &list.value) {
+            let total = &mut totals[find_value(classes, class)?];
+            *total = total.saturating_add(count(amount));
+        }
+        Ok(totals)
+    };
+    if settings.class_counts.is_some() || settings.counts.is_empty() {
+        return added(&mut settings.class_counts.iter());
+    }
+    let each =
+        settings.counts.iter().map(|table| added(&mut table.rows.iter().map(|(_, row)| row)));
+    let mut each = each.collect::<Result<Vec<_>>>()?;
+    each.dedup();
+    match each.pop() {
+        Some(totals)
+            if each.is_empty() && settings.counts.iter().all(|table| table.rows.len() > 1) =>
+        {
+            Ok(totals)
+        }
+        _ => Err(file
+            .says("the tables of counts do not show how large each class is")
+            .help("add [class-counts] with CLASS = n")),
+    }
+}
