@@ -44,8 +44,9 @@ pub fn marks(
     inherited: &[(Quantity, Taint)],
     charged: &mut BTreeSet<Option<Misconception>>,
 ) -> PartMarks {
-    let asked: HashSet<_> =
+    let in_order: Vec<_> =
         part.required().into_iter().flat_map(|required| required.quantities).collect();
+    let asked: HashSet<_> = in_order.iter().collect();
     // A word's absence counts as its presence, and σ as σ².
     let twin = |quantity: Quantity| match quantity {
         _ if asked.contains(&quantity) => quantity,
@@ -66,6 +67,24 @@ pub fn marks(
     for &(quantity, taint) in claims.iter().flat_map(|claim| &claim.states).chain(inherited) {
         stated.entry(twin(quantity)).and_modify(|best| *best = taint.min(*best)).or_insert(taint);
     }
+    // Any other mistake that earns no marks of its own costs the first required number that it spoils.
+    let spoilt: Vec<_> = in_order
+        .iter()
+        .copied()
+        .filter(|later| stated.get(later) == Some(&Taint::Carried))
+        .take(100)
+        .collect();
+    let payer = |quantity: Quantity| match payer(quantity) {
+        own if asked.contains(&own) => own,
+        own => {
+            let later = spoilt.iter().copied().filter(|&later| rests_on(part, later, own));
+            later
+                .min_by_key(|later| {
+                    (Step::of(*later) == Step::Decision, later.class() != own.class())
+                })
+                .unwrap_or(own)
+        }
+    };
     let mut faults: HashMap<Quantity, Vec<&Fault>> = HashMap::new();
     for fault in claims.iter().flat_map(|claim| &claim.faults) {
         fault
@@ -131,4 +150,21 @@ pub fn marks(
         }
     }
     PartMarks { steps, charges, manual: part.manual.clone() }
+}
+
+/// Whether the algorithm works one quantity out from the other.
+fn rests_on(part: &Part, later: Quantity, earlier: Quantity) -> bool {
+    use Quantity::{Decision, Evidence, Likelihood, Posterior, Risk, Score};
+    match (later, earlier) {
+        (Score(class), Likelihood(of)) => class == of,
+        (Score(_) | Likelihood(_), _) => part.factors(later).contains(&earlier),
+        (Evidence | Posterior(_) | Risk(_) | Decision, Score(_))
+        | (Posterior(_) | Risk(_) | Decision, Evidence)
+        | (Risk(_) | Decision, Posterior(_))
+        | (Decision, Risk(_)) => true,
+        (Evidence | Posterior(_) | Risk(_) | Decision, _) => {
+            earlier.class().is_some_and(|class| rests_on(part, Score(class), earlier))
+        }
+        _ => false,
+    }
 }

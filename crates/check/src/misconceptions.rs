@@ -315,9 +315,29 @@ pub fn wrong_products(
     values
 }
 
+/// P(a, …, c), by the model.
+pub fn joint(part: &Part, values: &[(usize, usize)], class: usize) -> Rational {
+    let conditionals =
+        values.iter().map(|&(feature, value)| Quantity::Conditional { feature, value, class });
+    conditionals
+        .chain([Quantity::Prior(class)])
+        .map(|factor| part.value(factor))
+        .product::<Option<_>>()
+        .unwrap_or_default()
+}
+
+/// P(a, …), by the model.
+pub fn by_model(part: &Part, values: &[(usize, usize)]) -> Rational {
+    part.classes().map(|class| joint(part, values, class)).sum()
+}
+
 /// P(a) for one value, in each way that a writer might count it.
 pub fn marginal(part: &Part, feature: usize, value: usize) -> Vec<Rational> {
     let counts = &part.data.features[feature].counts;
+    // With only probabilities stated, there is nothing to count.
+    if part.data.samples() == 0 {
+        return vec![by_model(part, &[(feature, value)]); 3];
+    }
     let count = counts[value].iter().map(|count| count.samples).sum();
     let (all, present) = (part.data.samples(), part.data.samples() - part.data.missing(feature));
     let ways = [(present, whole(0)), (all, whole(0)), (present, part.method.lambda.clone())];

@@ -71,8 +71,7 @@ impl Session<'_> {
 
     /// A logarithm matters only where the factors beside it are not 0.
     fn factors(&mut self, items: &[Term]) -> Option<Polynomial> {
-        let (logs, plain): (Vec<_>, Vec<_>) =
-            items.iter().partition(|item| item.any(&|term| matches!(term, Term::Log(_))));
+        let (logs, plain): (Vec<_>, Vec<_>) = items.iter().partition(|item| item.has_log());
         let before = self.non_zero.len();
         let mut factors =
             plain.into_iter().map(|item| self.normal(item)).collect::<Option<Vec<_>>>()?;

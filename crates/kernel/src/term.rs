@@ -323,6 +323,10 @@ impl Term {
         is_it(self) || self.children().into_iter().any(|child| child.any(is_it))
     }
 
+    pub fn has_log(&self) -> bool {
+        self.any(&|term| matches!(term, Self::Log(_)))
+    }
+
     /// Whether it has an `Ln` that no `Exp` encloses, and so may not be a real number.
     pub fn is_infinite(&self) -> bool {
         matches!(self, Self::Ln(_))

@@ -5,13 +5,11 @@ use std::collections::BTreeMap;
 use bayeswork_core::number::{plain, whole};
 use bayeswork_core::{Rational, formula};
 
-use crate::counting::assemble;
 use crate::query::find_value;
-use crate::roles::{Roles, Scheme};
-use crate::settings::{ByClass, Stated};
+use crate::settings::Stated;
 use crate::{
-    At, Column, Count, Dataset, Diagnostic, Feature, Kind, Origin, Place, Plan, Problem, Quantity,
-    Result, Settings, Variable, names, quoted,
+    At, Dataset, Diagnostic, Feature, Kind, Origin, Quantity, Result, Settings, Variable, names,
+    quoted,
 };
 
 /// A value's name, and the number stated for it.

@@ -1,8 +1,6 @@
 //! An exercise with no table: its classes, features and counts come from what it states.
 
-use std::collections::BTreeMap;
-
-use bayeswork_core::number::{plain, whole};
+use bayeswork_core::number::whole;
 use bayeswork_core::{Rational, formula};
 
 use crate::counting::assemble;
@@ -11,8 +9,8 @@ use crate::roles::{Roles, Scheme};
 use crate::settings::{ByClass, Stated};
 use crate::stated::Shares;
 use crate::{
-    At, Column, Count, Dataset, Diagnostic, Feature, Kind, Origin, Place, Plan, Problem, Quantity,
-    Result, Settings, Variable, names, quoted,
+    At, Column, Count, Dataset, Diagnostic, Feature, Kind, Place, Plan, Problem, Result, Settings,
+    Variable, names, quoted,
 };
 
 const MAX_ENTRIES: usize = 10_000;

@@ -9,7 +9,7 @@ use crate::conditions::{Condition, conditions};
 use crate::lower::Lowering;
 use crate::read::Unreadable;
 use crate::search::{Effort, Prover};
-use crate::step::{Context, Grounds, Reason};
+use crate::step::{Context, Grounds, Proof, Reason};
 use crate::tree::{Claim, Real, Statement};
 
 pub fn prove(
@@ -17,7 +17,7 @@ pub fn prove(
     conditions: &[Condition],
     context: &mut Context,
     effort: Effort,
-) -> Result<(Grounds, Option<Theorem>), Reason> {
+) -> Result<Proof, Reason> {
     let unsupported =
         || Reason::Unreadable(Unreadable::Unsupported("this range, derivative or integral"));
     let mut lowering = Lowering::default();

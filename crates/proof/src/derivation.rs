@@ -76,11 +76,12 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
         budget: FILE_BUDGET,
     };
     for formula in assumed {
-        checker.declare(
-            if names_independence(formula) { INDEPENDENCE } else { formula.trim_matches('$') },
-            &[],
-            0,
-        );
+        let formula =
+            if names_independence(formula) { INDEPENDENCE } else { formula.trim_matches('$') };
+        match Formula::new(formula).split("=≠<≤>≥≈∝∈→").len() {
+            1 => checker.unread(0, Unreadable::OnlyWords),
+            _ => checker.declare(formula, &[], 0),
+        }
     }
     let (mut outer, mut unchecked) = (Vec::<Section>::new(), 0);
     for block in blocks(text) {

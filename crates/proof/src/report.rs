@@ -112,6 +112,11 @@ fn reason(lang: Lang, reason: &Reason) -> Text {
             "No model of the assumptions was found, so it may hold only vacuously.",
             "没有找到满足各项假设的模型，这些假设可能互相矛盾。"
         ),
+        Reason::UnreadDeclaration(0) => say!(
+            lang,
+            "It was not proved, and cannot be refuted while an --assume is unread.",
+            "未能证明；有一个 --assume 无法识别，所以也不能断言它不成立。"
+        ),
         Reason::UnreadDeclaration(line) => say!(
             lang,
             "It was not proved, and cannot be refuted while the declaration on line {line} is unread.",

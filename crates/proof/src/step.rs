@@ -4,9 +4,9 @@ use bayeswork_kernel::{Signs, Theorem};
 
 use crate::assumption::Assumption;
 use crate::attempt::prove;
-use crate::conditions::conditions;
+use crate::conditions::{Condition, conditions};
 use crate::read::Unreadable;
-use crate::refute::{self, Aim, Counterexample};
+use crate::refute::{self, Aim, Counterexample, Search};
 use crate::search::Effort;
 use crate::tree::{Real, Statement};
 
@@ -50,6 +50,9 @@ pub enum Reason {
     Internal,
 }
 
+/// What a step rests on, and its theorem if later steps can use that.
+pub type Proof = (Grounds, Option<Theorem>);
+
 pub struct Context<'a> {
     pub assumptions: &'a [Assumption],
     /// Earlier steps that were proved.
@@ -65,70 +68,91 @@ pub struct Context<'a> {
 /// The verdict, and the theorem for later steps to use.
 pub fn judge(statement: &Statement, context: &mut Context) -> (Verdict, Option<Theorem>) {
     let own = conditions(statement);
-    let inherited =
-        context.assumptions.iter().flat_map(|assumption| conditions(&assumption.statement));
-    let presumed: Vec<_> = inherited
-        .chain(own.iter().cloned())
-        .filter(|condition| condition.presumed)
-        .filter_map(|condition| condition.statement())
-        .collect();
-    let required: Vec<_> = presumed
-        .iter()
-        .chain(context.assumptions.iter().map(|assumption| &assumption.statement))
-        .collect();
-    // A quick look spares a false step the long search for a proof, and a proved one the long search for a model.
-    let quick = (MODEL_BUDGET / 150).min(*context.budget);
-    *context.budget -= quick / 4;
-    let mut search = refute::search(statement, &required, Aim::Refute(1), quick);
-    let mut proof = match context.is_trial && search.counterexample.is_some() {
-        true => Err(Reason::NoProof),
-        false => prove(statement, &own, context, QUICK),
+    let mut models = Models::new(statement, &own, context.assumptions);
+    let proof = find_proof(&mut models, &own, context);
+    let (aim, work, is_settled) = match proof {
+        Ok(_) => (Aim::Room, MODEL_BUDGET / 6, models.found.is_roomy),
+        Err(_) => (Aim::Refute(14), MODEL_BUDGET, context.is_trial),
     };
-    if proof.is_err() && search.counterexample.is_none() {
-        search =
-            refute::search(statement, &required, Aim::Refute(1), (10 * quick).min(*context.budget));
-        if search.counterexample.is_none() {
-            let fuel = THOROUGH.fuel / if context.is_trial { 8 } else { 1 };
-            proof = prove(statement, &own, context, Effort { fuel, ..THOROUGH });
-        }
+    if !is_settled && !models.found.is_false() {
+        let work = work.min(*context.budget);
+        *context.budget -= work / 2;
+        models.search(aim, work);
     }
-    let is_settled = proof.is_ok() && search.is_roomy
-        || proof.is_err() && context.is_trial
-        || search
-            .counterexample
-            .as_ref()
-            .is_some_and(|found| !matches!(found.failure, refute::Failure::Undefined(_)));
-    if !is_settled {
-        let budget =
-            (if proof.is_ok() { MODEL_BUDGET / 6 } else { MODEL_BUDGET }).min(*context.budget);
-        *context.budget -= budget / 2;
-        let long = refute::search(
+    verdict(proof, models.found, context)
+}
+
+/// A look at models before each attempt spares a false step the long search for a proof.
+fn find_proof(
+    models: &mut Models,
+    conditions: &[Condition],
+    context: &mut Context,
+) -> Result<Proof, Reason> {
+    let glance = (MODEL_BUDGET / 150).min(*context.budget);
+    *context.budget -= glance / 4;
+    let is_refuted = models.search(Aim::Refute(1), glance);
+    if is_refuted && context.is_trial {
+        return Err(Reason::NoProof);
+    }
+    // This runs even on a refuted step, so that a fault in either engine shows.
+    let quick = prove(models.statement, conditions, context, QUICK);
+    if quick.is_ok()
+        || is_refuted
+        || models.search(Aim::Refute(1), (10 * glance).min(*context.budget))
+    {
+        return quick;
+    }
+    let fuel = THOROUGH.fuel / if context.is_trial { 8 } else { 1 };
+    prove(models.statement, conditions, context, Effort { fuel, ..THOROUGH })
+}
+
+fn verdict(
+    proof: Result<Proof, Reason>,
+    models: Search,
+    context: &Context,
+) -> (Verdict, Option<Theorem>) {
+    let reason = match (proof, models.counterexample, context.unread_declaration) {
+        (Ok((grounds, theorem)), None, _) if models.is_possible => {
+            return (Verdict::Proved(Grounds { is_cramped: !models.is_roomy, ..grounds }), theorem);
+        }
+        (Err(_), Some(found), None) => return (Verdict::Refuted(found.into()), None),
+        (Ok(_), Some(_), _) => Reason::Internal,
+        (Ok(_), None, _) if *context.budget < MODEL_BUDGET / 30 => Reason::Budget,
+        (Ok(_), None, _) => Reason::Vacuous,
+        (Err(_), _, Some(line)) => Reason::UnreadDeclaration(line),
+        (Err(reason), None, None) => reason,
+    };
+    (Verdict::NotDecided(reason), None)
+}
+
+/// The searches for models of one step, and what they have found between them.
+struct Models<'a> {
+    statement: &'a Statement,
+    /// What is presumed, and then what is assumed.
+    required: Vec<Statement>,
+    found: Search,
+}
+
+impl<'a> Models<'a> {
+    fn new(statement: &'a Statement, own: &[Condition], assumptions: &[Assumption]) -> Self {
+        let assumed = assumptions.iter().map(|assumption| &assumption.statement);
+        let all = assumed.clone().flat_map(conditions).chain(own.iter().cloned());
+        let presumed = all
+            .filter(|condition| condition.presumed)
+            .filter_map(|condition| condition.statement());
+        Self {
             statement,
-            &required,
-            if proof.is_ok() { Aim::Room } else { Aim::Refute(14) },
-            budget,
-        );
-        search = refute::Search {
-            counterexample: long.counterexample.or(search.counterexample),
-            is_possible: search.is_possible || long.is_possible,
-            is_roomy: search.is_roomy || long.is_roomy,
-        };
+            required: presumed.chain(assumed.cloned()).collect(),
+            found: Search::default(),
+        }
     }
-    let verdict = match (proof, search.counterexample, context.unread_declaration) {
-        (Ok(_), Some(_), _) => Verdict::NotDecided(Reason::Internal),
-        (Ok(_), None, _) if !search.is_possible => {
-            Verdict::NotDecided(if *context.budget < MODEL_BUDGET / 30 {
-                Reason::Budget
-            } else {
-                Reason::Vacuous
-            })
-        }
-        (Ok((grounds, theorem)), ..) => {
-            return (Verdict::Proved(Grounds { is_cramped: !search.is_roomy, ..grounds }), theorem);
-        }
-        (Err(_), _, Some(line)) => Verdict::NotDecided(Reason::UnreadDeclaration(line)),
-        (Err(_), Some(found), None) => Verdict::Refuted(found.into()),
-        (Err(reason), None, None) => Verdict::NotDecided(reason),
-    };
-    (verdict, None)
+
+    /// Returns whether there is a counterexample by now.
+    fn search(&mut self, aim: Aim, work: usize) -> bool {
+        let new = refute::search(self.statement, &self.required, aim, work);
+        self.found.is_possible |= new.is_possible;
+        self.found.is_roomy |= new.is_roomy;
+        self.found.counterexample = new.counterexample.or(self.found.counterexample.take());
+        self.found.counterexample.is_some()
+    }
 }

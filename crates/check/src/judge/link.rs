@@ -8,7 +8,7 @@ use bayeswork_problem::{Kind, Misconception, Quantity};
 use super::Judge;
 use crate::claim::{Fault, FaultKind};
 use crate::known::{Known, Taint};
-use crate::misconceptions::{estimates, marginal, marginals, wrong_products};
+use crate::misconceptions::{by_model, estimates, joint, marginal, marginals, wrong_products};
 use crate::read::Meaning;
 
 /// What one formula amounts to.
@@ -132,19 +132,7 @@ impl Judge<'_> {
 
     /// P(a, …) or P(c | a, …), by the model and by counting.
     pub(super) fn side_values(&self, target: &Meaning, values: &[(usize, usize)]) -> Vec<Rational> {
-        let joint = |class| {
-            let conditionals = values.iter().map(|&(feature, value)| Quantity::Conditional {
-                feature,
-                value,
-                class,
-            });
-            let factors: Option<Vec<_>> = conditionals
-                .chain([Quantity::Prior(class)])
-                .map(|factor| self.part.value(factor))
-                .collect();
-            formula::product(&factors.unwrap_or_else(|| vec![Rational::ZERO]))
-        };
-        let total = formula::sum(&self.part.classes().map(joint).collect::<Vec<_>>());
+        let (joint, total) = (|class| joint(self.part, values, class), by_model(self.part, values));
         match (target, values) {
             (Meaning::Reversed(class, _), &[(feature, value)]) => {
                 let counts: Vec<Rational> = self.part.data.features[feature].counts[value]

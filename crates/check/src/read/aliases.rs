@@ -26,8 +26,13 @@ impl Vocabulary<'_> {
             let short = key(name.rsplit('=').next().unwrap_or_default());
             let valued =
                 || uses.iter().any(|used| used.value.is_some() && names(used.text).contains(&name));
+            // `e` is usually the evidence, but may be short for the class edible.
+            let is_initial =
+                || self.part.data.class.values.iter().any(|class| key(class).starts_with(&short));
+            let is_free = events == [Event::General]
+                || events == [Event::Instance] && short != "x" && is_initial();
             if !unknown.contains(&short)
-                && (events.is_empty() || events == [Event::General] && short.len() == 1 && valued())
+                && (events.is_empty() || is_free && short.len() == 1 && valued())
             {
                 unknown.push(short);
             }

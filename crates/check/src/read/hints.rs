@@ -32,7 +32,7 @@ const TOPICS: &[(Topic, &[&str])] = &[
     (Topic::Conditional, &["conditional", "条件概率"]),
     (Topic::Likelihood, &["likelihood", "似然"]),
     (Topic::Evidence, &["evidence", "证据"]),
-    (Topic::Other, &["total", "sum", "count", "overall", "marginal", "loss", "cost", "损失", "合计", "总计", "频数", "计数", "边缘"]),
+    (Topic::Other, &["total", "sum", "count", "overall", "marginal", "loss", "cost", "损失", "合计", "总计", "频数", "词频", "次数", "计数", "边缘"]),
 ];
 #[rustfmt::skip]
 pub const FILLERS: &[&str] = &[

@@ -48,7 +48,7 @@ impl Vocabulary<'_> {
                 || name.strip_prefix('d').is_some_and(|n| n.parse::<u8>().is_ok())
                 || matches!(found[..], [Event::Feature(j)] if self.part.data.features[j].is_text()));
         if found.is_empty() && INSTANCE_NAMES.contains(&&*name)
-            || is_document && !self.values.contains_key(&name)
+            || is_document && !self.values.contains_key(&name) && !self.aliases.contains_key(&name)
         {
             return vec![Event::Instance];
         } else if is_text && INSTANCE_NAMES.contains(&&*name) {

@@ -175,6 +175,15 @@ impl<'a> Reader<'a, '_> {
                 });
             }
         }
+        // A whole number beside a share with the same label is the count behind it.
+        let is_whole = |formula: &Formula| matches!(&formula.chain.links[..], [only] if only.expr.is_integer());
+        let shares: Vec<_> = formulas
+            .iter()
+            .filter(|formula| !is_whole(formula))
+            .take(100)
+            .map(|formula| formula.label.clone())
+            .collect();
+        formulas.retain(|formula| !(is_whole(formula) && shares.contains(&formula.label)));
         self.statements.extend(formulas.into_iter().map(Statement::Formula));
     }
 

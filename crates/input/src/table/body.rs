@@ -1,11 +1,7 @@
 //! The rows under a header. Those that are no samples are left out, with a warning.
 
-use std::collections::HashMap;
-
-use bayeswork_problem::names::{self, fold, trim};
-use bayeswork_problem::{Column, Counting, Diagnostic, Place, Plan, Problem, Result, Row, quoted};
-
-use super::{Layout, Records};
+use bayeswork_problem::names::trim;
+use bayeswork_problem::{Counting, Diagnostic, Place, Problem, Result, Row};
 
 pub(super) struct Body {
     counting: Counting,

@@ -1,11 +1,10 @@
 //! The operators that bind an index or a variable, and the dots that stand for one.
 
-use bayeswork_core::number::{Decimal, whole};
+use bayeswork_core::number::whole;
 
-use super::node::{Big, Fault, Node, Range, Relation, Symbol};
+use super::node::{Big, Fault, Node, Range, Symbol};
 use super::parser::{Parsed, Parser, relation_of, single};
-use crate::MAX_NESTING;
-use crate::token::{Kind, Token, flatten};
+use crate::token::{Kind, Token};
 
 impl Parser<'_> {
     /// `\arg\max_{c_k}`, `\underset{c_k}{\arg\max}`, `\arg\underset{c_k}{\max}` or `\max_k`.

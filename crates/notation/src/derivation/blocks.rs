@@ -1,13 +1,11 @@
 //! The headings, declarations and displays of a derivation.
 
 use super::formula::{Formula, tokens};
-use super::node::{Fault, Node, Relation};
 use super::notes;
-use super::parser::{Parser, relation_of};
+use super::parser::relation_of;
 use super::prose::{self, Role};
 use crate::Span;
-use crate::lexer::{Flavour, lex};
-use crate::token::{Kind, Token, span_of};
+use crate::token::{Kind, Token};
 
 const DISPLAYS: [(&str, &str); 9] = [
     ("$$", "$$"),

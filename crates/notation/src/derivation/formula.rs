@@ -3,7 +3,6 @@
 use super::node::{Fault, Node, Relation};
 use super::notes;
 use super::parser::{Parser, relation_of};
-use super::prose::{self, Role};
 use crate::Span;
 use crate::lexer::lex_symbols;
 use crate::token::{Kind, Token, span_of};

@@ -10,9 +10,9 @@
 //! ```
 //! A big operator ends at the last factor of its term that has its index.
 
-use bayeswork_core::number::{Decimal, whole};
+use bayeswork_core::number::Decimal;
 
-use super::node::{Big, Fault, Node, Range, Relation, Symbol};
+use super::node::{Big, Fault, Node, Relation, Symbol};
 use crate::MAX_NESTING;
 use crate::token::{Kind, Token, flatten};
 

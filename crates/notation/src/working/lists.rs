@@ -1,8 +1,6 @@
 //! Lists of names that are followed by lists of their values.
 
-use super::parser::Parser;
-use super::{Chain, Expr, Form, Link, Numbers, Piece, Relation};
-use crate::token::{Gap, Kind, Token, flatten, span_of};
+use super::{Chain, Form, Link, Piece, Relation};
 
 /// Gives each name its number in `P(a), P(b) = 1/2, 1/3` and in "P(a) and P(b) are both 1/2".
 pub(super) fn pair_lists(pieces: &mut Vec<Piece>) {

@@ -1,11 +1,9 @@
 //! Names in written working: `s1`, `score(yes)`, `P(…)`. What they mean is for the problem to say.
 
-use bayeswork_core::number::{Decimal, whole};
-
+use super::Form;
 use super::parser::Parser;
-use super::{Expr, Form};
 use crate::MAX_NESTING;
-use crate::token::{Gap, Kind, Token, flatten, span_of};
+use crate::token::{Gap, Kind, Token, flatten};
 
 /// The most tokens in the brackets of a probability or a name.
 const MAX_ARGUMENT: usize = 4000;

@@ -14,7 +14,7 @@ use bayeswork_core::number::{Decimal, whole};
 
 use super::{Expr, Form};
 use crate::MAX_NESTING;
-use crate::token::{Gap, Kind, Token, flatten, span_of};
+use crate::token::{Gap, Kind, Token, span_of};
 
 pub struct Parser<'a> {
     pub tokens: &'a [Token],
@@ -259,7 +259,10 @@ impl<'a> Parser<'a> {
         if let Some(number) = base.number().cloned() {
             // `0.333…` goes on, and `41 %` is a percentage.
             self.at += usize::from(self.sees("…") && !base.is_integer());
-            if self.eat("%") || self.eat_word(&["percent"]) {
+            // In `9/15 % a note`, the sign starts a comment.
+            let is_note = matches!(&self.tokens[..start], [.., Token { kind: Kind::Number(_), .. }, stroke] if stroke.is('/'))
+                && self.peek(0).is_some_and(|sign| sign.gap != Gap::None);
+            if !is_note && self.eat("%") || self.eat_word(&["percent"]) {
                 base = self.spanning(start, Form::Number(number.shifted(-2)));
             }
         }

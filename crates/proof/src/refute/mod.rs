@@ -3,6 +3,7 @@
 
 mod evaluate;
 mod model;
+mod sizes;
 mod value;
 
 use std::cell::Cell;
@@ -17,8 +18,6 @@ pub use value::Value;
 
 /// The element that each variable stands for.
 type Instance = Vec<(Variable, usize)>;
-
-const FEATURES: [&[usize]; 8] = [&[1], &[2], &[1, 1], &[3], &[2, 1], &[2, 2], &[2, 3], &[2, 2, 2]];
 
 #[derive(Clone)]
 pub struct Counterexample {
@@ -41,6 +40,15 @@ pub struct Search {
     /// Whether any model met the assumptions, and whether one with no size 1 did.
     pub is_possible: bool,
     pub is_roomy: bool,
+}
+
+impl Search {
+    /// Whether it found the step false, and not merely undefined.
+    pub fn is_false(&self) -> bool {
+        self.counterexample
+            .as_ref()
+            .is_some_and(|found| !matches!(found.failure, Failure::Undefined(_)))
+    }
 }
 
 /// What is wrong with a statement in a model, and where. `Err` if the model cannot tell.
@@ -101,39 +109,24 @@ pub enum Aim {
     Room,
 }
 
-fn is_roomy(samples: usize, classes: usize, features: &[usize]) -> bool {
-    samples > 1 && classes > 1 && features.len() > 1 && !features.contains(&1)
-}
-
 /// Tries models within a budget. A false instance beats an undefined one.
-pub fn search(
-    statement: &Statement,
-    assumptions: &[&Statement],
-    aim: Aim,
-    budget: usize,
-) -> Search {
+pub fn search(statement: &Statement, assumptions: &[Statement], aim: Aim, budget: usize) -> Search {
     let tries = if let Aim::Refute(tries) = aim { tries } else { 3 };
-    let mut sizes: Vec<_> = (1..=4)
-        .flat_map(|samples| {
-            (1..=4).flat_map(move |classes| FEATURES.map(|features| (samples, classes, features)))
-        })
-        .collect();
-    sizes.retain(|&(_, classes, features)| classes < 4 || features.len() == 1);
-    sizes.sort_by_key(|&(samples, classes, features)| {
-        samples + classes + features.iter().sum::<usize>()
-    });
-    sizes.sort_by_key(|&(samples, classes, features)| {
-        aim == Aim::Room && !is_roomy(samples, classes, features)
-    });
+    let mut all = sizes::to_try(assumptions);
+    all.sort_by_key(|sizes| aim == Aim::Room && !sizes.is_roomy());
     let (mut search, fuel) = (Search::default(), Cell::new(budget));
-    let mut order: Vec<_> = assumptions.to_vec();
+    let mut order: Vec<_> = assumptions.iter().collect();
     let mut seed = 0;
-    for (samples, classes, features) in sizes {
+    for sizes in all {
         // Most models fail an assumption cheaply, so only those that meet them all count as tries.
         let mut left = tries;
         for _ in 0..tries * 12 {
             seed += 1;
-            let model = Model::new(samples, classes, features, seed);
+            let model = Model::new(sizes.samples, sizes.classes, &sizes.features, seed);
+            fuel.set(fuel.get().saturating_sub(sizes.cost()));
+            if fuel.get() == 0 && sizes.cost() > 0 {
+                break;
+            }
             let check = |statement| {
                 failure(&mut Evaluator::new(&model, &fuel), statement, &statement.variables)
             };
@@ -144,7 +137,7 @@ pub fn search(
                 continue;
             }
             search.is_possible = true;
-            search.is_roomy |= is_roomy(samples, classes, features);
+            search.is_roomy |= sizes.is_roomy();
             if let Ok(Some((at, failure))) = check(statement) {
                 let is_false = !matches!(failure, Failure::Undefined(_));
                 if is_false || search.counterexample.is_none() {

@@ -11,6 +11,9 @@ use bayeswork_core::number::whole;
 use bayeswork_core::{Estimate, Rational};
 use bayeswork_kernel::Sort;
 
+/// So that the weights of a large model can be added up.
+const MAX_WEIGHT: u64 = 1 << 50;
+
 /// A family, and the subscripts of one of its entries.
 type Place = (Rc<str>, Vec<usize>);
 
@@ -125,7 +128,7 @@ impl Model {
         // Rows of a table with one total, so that dividing by it keeps the weights whole.
         let row = |key: usize, size: usize, at: usize| {
             least
-                + (0..6 - size as u64 * least)
+                + (0..6_u64.saturating_sub(size as u64 * least))
                     .filter(|ball| self.roll(("ball", key, ball), size) == at)
                     .count() as u64
         };
@@ -155,7 +158,8 @@ impl Model {
                     .map(|value| self.count(class, Some(value)) + added)
                     .chain(others)
                     .chain([self.count(class, None) + added])
-                    .product()
+                    .fold(1, u64::saturating_mul)
+                    .min(MAX_WEIGHT)
             }
             6 if self.roll("uniform", 2) == 0 => {
                 features().map(|(j, l)| row(j * 10 + class, self.sizes[j], l)).product()

@@ -13,10 +13,6 @@ struct Logarithm {
     argument: Term,
 }
 
-fn has_log(term: &Term) -> bool {
-    term.any(&|inner| matches!(inner, Term::Log(_)))
-}
-
 /// Like sums get like variables, so that their terms can be paired.
 fn next_variable(binder: &Term, within: &[Variable], first: u64) -> Option<(Variable, Term)> {
     let (Term::Sum(sort, body) | Term::Product(sort, body)) = binder else { return None };
@@ -42,7 +38,7 @@ fn gather(
             items.iter().for_each(|item| gather(item, false, weight, variables, first, found))
         }
         (Term::Multiply(items), false) => {
-            let (logs, plain): (Vec<_>, Vec<_>) = items.iter().cloned().partition(has_log);
+            let (logs, plain): (Vec<_>, Vec<_>) = items.iter().cloned().partition(Term::has_log);
             if let [log] = &logs[..] {
                 gather(
                     log,

@@ -7,9 +7,9 @@ use super::Prover;
 impl Prover {
     pub fn same_maxima(&mut self, variable: &Variable, f: &Term, g: &Term) -> Option<SameMaxima> {
         let (fs, gs) = (self.forms(variable, f), self.forms(variable, g));
-        let has_log = |term: &Term| term.any(&|inner| matches!(inner, Term::Log(_)));
+
         let mut pairs: Vec<_> = fs.iter().flat_map(|f| gs.iter().map(move |g| (f, g))).collect();
-        pairs.sort_by_key(|(f, g)| has_log(&f.about().1[1]) != has_log(&g.about().1[1]));
+        pairs.sort_by_key(|(f, g)| f.about().1[1].has_log() != g.about().1[1].has_log());
         let candidates: Vec<_> = pairs
             .into_iter()
             .flat_map(|(f, g)| {

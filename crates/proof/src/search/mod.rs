@@ -160,10 +160,7 @@ impl Prover {
     fn search(&mut self, term: &Term, wanted: Signs) -> Option<Theorem> {
         let start = self.goal(term, wanted, Vec::new(), 0)?;
         let mut pending = vec![start.clone()];
-        if wanted != Signs::ZERO
-            && self.depth <= 1
-            && term.any(&|inner| matches!(inner, Term::Log(_)))
-        {
+        if wanted != Signs::ZERO && self.depth <= 1 && term.has_log() {
             for bound in self.log_bounds(term) {
                 pending.extend(self.less(term, wanted, Vec::new(), 0, bound));
             }
