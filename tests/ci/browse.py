@@ -86,8 +86,8 @@ def main(site):
     faults = []
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport={"width": 375, "height": 700})
-        # print.html holds the whole book, and can outlast the default 30 s.
-        page.set_default_timeout(300_000)
+        # print.html holds the whole book, which is slow on a busy machine.
+        page.set_default_timeout(120_000)
         watch(page, faults)
         faults.extend([*page_faults(page, site), *search_faults(page, site)])
     print(*faults, f"site: {int(not faults)} passed, {len(faults)} failed", sep="\n")

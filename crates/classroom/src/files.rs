@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use bayeswork_input::output::csv_text;
 use bayeswork_input::source::unreadable;
 use bayeswork_problem::{Place, Result};
 use bayeswork_render::visible;
@@ -64,11 +65,6 @@ pub fn unguarded(cell: &str) -> &str {
 
 /// With a byte-order mark, without which Excel garbles Chinese.
 pub fn csv(rows: &[Vec<String>]) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer("\u{feff}".as_bytes().to_vec());
-    rows.iter().for_each(|row| {
-        writer.write_record(row.iter().map(|cell| guarded(cell))).expect("rows are equally long")
-    });
-    writer.into_inner().expect("memory takes every write")
+    let text = csv_text(rows.iter().map(|row| row.iter().map(|cell| guarded(cell))), b',');
+    format!("\u{feff}{}", text.replace('\n', "\r\n")).into()
 }

@@ -16,5 +16,5 @@ mod toml_value;
 
 pub use flags::Flags;
 pub use load::{Loaded, from_text, is_other_toml, load};
-pub use problem_text::{csv_text, problem_text, standalone};
+pub use problem_text::{problem_text, standalone};
 pub use table::{Sheet, records};

@@ -37,3 +37,13 @@ pub fn write_file(path: &Path, content: &[u8], inputs: &[PathBuf]) -> Result<()>
     };
     write().map_err(|error| unwritable(path, &error))
 }
+
+pub fn csv_text(
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<[u8]>>>,
+    delimiter: u8,
+) -> String {
+    let mut writer =
+        csv::WriterBuilder::new().flexible(true).delimiter(delimiter).from_writer(Vec::new());
+    rows.into_iter().for_each(|row| writer.write_record(row).expect("memory takes every write"));
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes every write")).into()
+}

@@ -6,6 +6,8 @@ use bayeswork_problem::names::trim;
 use bayeswork_problem::{At, ByClass, Marks, Plan, Problem, Query, Settings, Stated, TextModel};
 use toml::{Table, Value};
 
+use crate::output::csv_text;
+
 /// At the top of a file these speak of the whole problem, so a part keeps its own.
 const NEVER_SHARED: [&str; 5] = ["name", "title", "question", "heading", "lang"];
 
@@ -124,7 +126,7 @@ pub fn problem_text(plan: &Plan, header: &[String], rows: &[Vec<String>]) -> Str
         }
     }
     if !rows.is_empty() {
-        let table = csv_text([header].into_iter().chain(rows.iter().map(Vec::as_slice)));
+        let table = csv_text([header].into_iter().chain(rows.iter().map(Vec::as_slice)), b',');
         file.extend([
             ("delimiter".into(), ",".into()),
             ("no-header".into(), false.into()),
@@ -144,10 +146,4 @@ pub fn standalone(problem: &Problem) -> Option<String> {
         data.rows.iter().map(|row| row.cells().map(|cell| trim(cell).into()).collect()).collect();
     (rows.len() as u64 == data.row_count)
         .then(|| problem_text(&problem.plan(), &data.header, &rows))
-}
-
-pub fn csv_text<'a>(rows: impl IntoIterator<Item = &'a [String]>) -> String {
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    rows.into_iter().for_each(|row| writer.write_record(row).expect("memory takes every write"));
-    String::from_utf8_lossy(&writer.into_inner().expect("memory takes every write")).into()
 }

@@ -169,8 +169,9 @@ impl Context {
                             .collect()
                     })
                     .collect();
-                let table = bayeswork_input::csv_text(
-                    [&data.header].into_iter().chain(&rows).map(Vec::as_slice),
+                let table = bayeswork_input::output::csv_text(
+                    [&data.header].into_iter().chain(&rows),
+                    b',',
                 );
                 self.only_box(practice::playground(&table, problem.lang), problem.lang)
             }

@@ -1,9 +1,6 @@
-//! Makes HTML safe to stand in Markdown, and gives a page the styles and script that it needs.
+//! Makes HTML safe to stand in Markdown.
 
-use bayeswork_render::{Math, html, katex};
-
-const STYLE: &str = include_str!("../assets/book.css");
-const SEARCH: &str = include_str!("../assets/search.js");
+use bayeswork_render::{Math, html};
 
 /// One line of HTML in which neither Markdown nor another preprocessor sees any markup.
 pub fn inert(html: &str) -> String {
@@ -53,21 +50,4 @@ fn searchable(html: &str) -> String {
         rest = after;
     }
     marked + rest
-}
-
-/// A preprocessor cannot add files to a site, so each page carries what it needs.
-pub fn with_assets(page: &str, has_box: bool) -> String {
-    // What a box will typeset is not known yet, so its page gets the fonts of any ordinary formula.
-    const ORDINARY: &str = r#"class="katex" mathnormal delimsizing small-op large-op amsrm"#;
-    let (math, loader) = match has_box {
-        true => (
-            katex::embedded_style(&format!("{page}{ORDINARY}")),
-            crate::practice::loader() + "\n\n",
-        ),
-        false => (katex::embedded_style(page), String::new()),
-    };
-    format!(
-        "<style class=\"bw-fonts\">{math}</style>\n\n<style>{}{STYLE}</style>\n\n<script>{SEARCH}</script>\n\n{loader}{page}",
-        html::STYLE
-    )
 }

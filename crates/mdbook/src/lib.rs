@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Bayeswork: its API may change in any release.
 
+mod assets;
 mod directive;
 mod embed;
 mod page;

@@ -6,8 +6,9 @@ use std::path::Path;
 use bayeswork_problem::{Place, Result, quoted};
 use bayeswork_render::{Text, html, katex};
 
+use crate::assets::with_assets;
 use crate::directive::{Context, Expansion};
-use crate::embed::{inert, with_assets};
+use crate::embed::inert;
 use crate::scan::{Kind, OPENING, Span, scan};
 
 /// mdBook's search splits pages at headings down to level 3, and expects those to be the author's.

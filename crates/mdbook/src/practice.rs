@@ -46,7 +46,7 @@ impl Bundle {
 /// mdBook defines `path_to_root` on every page, its print page too.
 pub fn loader() -> String {
     format!(
-        r#"<script>document.head.append(Object.assign(document.createElement("script"), {{ src: path_to_root + "{FOLDER}/{}" }}));</script>"#,
+        r#"document.head.append(Object.assign(document.createElement("script"), {{ src: path_to_root + "{FOLDER}/{}" }}));"#,
         FILES[0]
     )
 }
@@ -72,7 +72,7 @@ fn frame(kind: &str, lang: Lang, identity: &str, attributes: &str, controls: &st
         lang.pick("This could not be worked out in your browser.", "浏览器未能完成这次计算。");
     format!(
         r#"<div class="bw bw-practice" data-box="{kind}" lang="{}" data-key="{kind}{:08x}" data-failure="{failure}"{attributes}>{controls}<div class="bw-output"></div><div role="status"></div></div>"#,
-        lang.pick("en", "zh-Hans"),
+        lang.tag(),
         crc32fast::hash(identity.as_bytes()),
     )
 }

@@ -10,6 +10,7 @@ use mdbook_driver::MDBook;
 use mdbook_driver::config::Config;
 use mdbook_driver::errors::Error;
 
+use crate::assets::without_repeats;
 use crate::practice::Bundle;
 use crate::preprocessor::{AFTER, InProcess, NO_SOLUTIONS, is_key};
 
@@ -106,6 +107,9 @@ pub fn build(
             fs::remove_file(staged.path().join(file))
                 .map_err(|error| unwritable(&destination, &error))?;
         }
+    }
+    if let Ok(whole) = fs::read_to_string(staged.path().join("print.html")) {
+        staged.write("print.html", without_repeats(&whole))?;
     }
     bundle.iter().try_for_each(|bundle| bundle.install(&staged))?;
     staged.finish().map(|()| destination)

@@ -22,7 +22,7 @@ pub fn page_with(document: &Document, math_style: impl FnOnce(&str) -> String) -
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{}</title>\n<style>\n{PAGE_STYLE}{STYLE}{}</style>\n</head>\n\
          <body class=\"bw\">\n{body}</body>\n</html>\n",
-        document.lang.pick("en", "zh-Hans"),
+        document.lang.tag(),
         escape(&document.title.plain()),
         math_style(&body),
     )

@@ -14,6 +14,11 @@ impl Lang {
         if tag.starts_with("zh") { Self::Zh } else { Self::En }
     }
 
+    /// For the `lang` attribute of HTML.
+    pub fn tag(self) -> &'static str {
+        self.pick("en", "zh-Hans")
+    }
+
     pub fn pick<T>(self, english: T, chinese: T) -> T {
         match self {
             Self::En => english,

@@ -240,7 +240,8 @@
     });
     box.onPress("download", async () => {
       const format = box.find(".bw-format", HTMLSelectElement).value;
-      const reply = await box.ask({ ...request(), format, fonts: document.querySelector(".bw-fonts")?.textContent });
+      const fonts = [...document.querySelectorAll(".bw-fonts")].map((style) => style.textContent).join("");
+      const reply = await box.ask({ ...request(), format, fonts });
       if (reply?.text === undefined) return box.show(reply);
       const href = URL.createObjectURL(new Blob([reply.text]));
       Object.assign(document.createElement("a"), { href, download: `solution.${format}` }).click();

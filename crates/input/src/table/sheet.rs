@@ -4,6 +4,7 @@ use bayeswork_problem::{Lang, Place, Result};
 
 use super::separator::{self, Separator};
 use super::spreadsheet::is_workbook;
+use crate::output::csv_text;
 use crate::source::Source;
 
 /// In MiB.
@@ -64,13 +65,6 @@ impl Sheet {
 
     pub fn bytes(&self) -> Vec<u8> {
         let start = if self.is_marked { "\u{feff}" } else { "" };
-        let mut writer = csv::WriterBuilder::new()
-            .flexible(true)
-            .delimiter(self.delimiter)
-            .from_writer(start.as_bytes().to_vec());
-        self.rows
-            .iter()
-            .for_each(|(_, row)| writer.write_record(row).expect("memory takes every write"));
-        writer.into_inner().expect("memory takes every write")
+        (start.to_owned() + &csv_text(self.rows.iter().map(|(_, row)| row), self.delimiter)).into()
     }
 }
