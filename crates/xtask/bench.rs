@@ -3,14 +3,14 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 use wait4::Wait4;
 
 use crate::{Result, cargo, root, target};
 
-const RUNS: usize = 5;
+const RUNS: usize = 11;
 const SCRIPT: &str = "P(Y=1) = (9+1)/(15+2) = 10/17, P(Y=-1) = 7/17
 P(X1=2|Y=1) = 4/12, P(X2=S|Y=1) = 2/12
 P(X1=2|Y=-1) = 3/9, P(X2=S|Y=-1) = 4/9
@@ -24,16 +24,29 @@ struct Bench<'a> {
     python: &'a Path,
 }
 
+/// A program and its arguments.
+type Job = (PathBuf, String);
+
+fn ours(arguments: &str) -> Job {
+    (target().join("release/bayeswork"), arguments.into())
+}
+
 struct Cost {
     micros: u128,
     kibibytes: u64,
-    output: String,
+    output: PathBuf,
 }
 
 /// `a / b`, to one decimal place.
 fn ratio(a: u128, b: u128) -> String {
     let tenths = (a * 10 + b / 2) / b.max(1);
     format!("{}.{}", tenths / 10, tenths % 10)
+}
+
+impl Cost {
+    fn output(&self) -> std::io::Result<String> {
+        fs::read_to_string(&self.output)
+    }
 }
 
 impl std::fmt::Display for Cost {
@@ -43,36 +56,36 @@ impl std::fmt::Display for Cost {
 }
 
 impl Bench<'_> {
-    /// The run with the median CPU time.
-    fn cost(&self, program: &Path, arguments: &str) -> Result<Cost> {
-        let (mut costs, output) = (Vec::new(), self.folder.join("output.txt"));
-        for _ in 0..RUNS {
-            let mut command = Command::new(program);
-            command
-                .args(arguments.split(' '))
-                .current_dir(&self.folder)
-                .stdout(File::create(&output)?)
-                .stderr(Stdio::inherit());
-            let used = command.spawn()?.wait4()?;
-            if used.status.code().is_none_or(|code| code > 1) {
-                return Err(format!("`{} {arguments}` failed", program.display()).into());
-            }
-            costs.push((
-                (used.rusage.utime + used.rusage.stime).as_micros(),
-                used.rusage.maxrss / 1024,
-            ));
+    fn once(&self, (program, arguments): &Job) -> Result<Cost> {
+        // Output stays on disk, since a child's peak memory is never below its parent's.
+        let name = program.file_name().unwrap_or_default();
+        let (mut command, output) =
+            (Command::new(program), self.folder.join(name).with_extension("out"));
+        command.args(arguments.split(' ')).current_dir(&self.folder).stdout(File::create(&output)?);
+        let used = command.spawn()?.wait4()?;
+        if used.status.code().is_none_or(|code| code > 1) {
+            return Err(format!("`{} {arguments}` failed", program.display()).into());
         }
-        costs.sort_unstable();
-        let (micros, kibibytes) = costs[RUNS / 2];
-        Ok(Cost { micros, kibibytes, output: fs::read_to_string(output)? })
+        let micros = (used.rusage.utime + used.rusage.stime).as_micros();
+        Ok(Cost { micros, kibibytes: used.rusage.maxrss / 1024, output })
     }
 
-    fn ours(&self, arguments: &str) -> Result<Cost> {
-        self.cost(&target().join("release/bayeswork"), arguments)
+    /// Each job's run with the median CPU time. They take turns, so that a busy spell slows both.
+    fn costs(&self, one: Job, other: Job) -> Result<(Cost, Cost)> {
+        let (mut ones, mut others) = (Vec::new(), Vec::new());
+        for _ in 0..RUNS {
+            ones.push(self.once(&one)?);
+            others.push(self.once(&other)?);
+        }
+        let median = |mut runs: Vec<Cost>| {
+            runs.sort_by_key(|run| run.micros);
+            runs.swap_remove(RUNS / 2)
+        };
+        Ok((median(ones), median(others)))
     }
 
-    fn peer(&self, arguments: &str) -> Result<Cost> {
-        self.cost(self.python, &format!("peers/{arguments}"))
+    fn peer(&self, arguments: &str) -> Job {
+        (self.python.into(), format!("peers/{arguments}"))
     }
 
     /// Writes a table with four values a feature and two classes. Returns the arguments that solve it.
@@ -121,8 +134,10 @@ impl Bench<'_> {
     }
 
     fn answers(&self, problem: &str, step: &str) -> Result<Value> {
-        Ok(self.ours(&format!("solve {problem} --format json"))?.output.parse::<Value>()?["parts"]
-            [0][step]
+        Ok(self
+            .once(&ours(&format!("solve {problem} --format json")))?
+            .output()?
+            .parse::<Value>()?["parts"][0][step]
             .take())
     }
 }
@@ -156,43 +171,45 @@ pub fn run(python: &Path) -> Result<()> {
         ("1,000,000 rows × 20 features", &long, "text", "Polars group-by", "group_by.py"),
         ("200 rows × 2,000 features, exact", &wide, "json", "Python `fractions`", "exact.py"),
     ] {
-        let (ours, peer) = (
-            bench.ours(&format!("solve {problem} --format {format}"))?,
-            bench.peer(&format!("{script} {problem}"))?,
-        );
+        let (own, peer) = bench.costs(
+            ours(&format!("solve {problem} --format {format}")),
+            bench.peer(&format!("{script} {problem}")),
+        )?;
         report(
             job,
-            &ours,
+            &own,
             name,
             &peer,
-            peer.output.parse::<Value>()? == bench.answers(problem, "scores")?,
+            peer.output()?.parse::<Value>()? == bench.answers(problem, "scores")?,
         )?;
     }
 
-    let (ours, peer) =
-        (bench.ours(&bench.class(1000)?)?, bench.peer(&format!("classify.py {example}"))?);
+    let (own, peer) =
+        bench.costs(ours(&bench.class(1000)?), bench.peer(&format!("classify.py {example}")))?;
     let full_marks =
         fs::read_to_string(bench.folder.join("marked/grades.csv"))?.matches(",10,10,false").count();
-    let agrees = peer.output.parse::<Value>()?
+    let agrees = peer.output()?.parse::<Value>()?
         == bench.answers(&format!("{example} --prior-lambda 0"), "posteriors")?;
     report(
         "Grade 1,000 scripts, with feedback",
-        &ours,
+        &own,
         "One pandas and scikit-learn classification",
         &peer,
         agrees && full_marks == 750,
     )?;
 
-    let peer = bench.peer("one_step.py")?;
     for (what, files) in
         [("derivations", &proofs[0]), ("derivations and wrong steps", &proofs.concat())]
     {
-        let ours = bench.ours(&format!("prove {} --format json", files.join(" ")))?;
-        let steps = ours.output.matches("\"verdict\"").count();
-        let agrees = peer.output.trim() == "1" && !ours.output.contains("not-decided");
+        let (own, peer) = bench.costs(
+            ours(&format!("prove {} --format json", files.join(" "))),
+            bench.peer("one_step.py"),
+        )?;
+        let steps = own.output()?.matches("\"verdict\"").count();
+        let agrees = peer.output()?.trim() == "1" && !own.output()?.contains("not-decided");
         report(
             &format!("Prove the book's {what} ({steps} steps)"),
-            &ours,
+            &own,
             "SymPy, one step",
             &peer,
             agrees,
@@ -210,7 +227,7 @@ pub fn run(python: &Path) -> Result<()> {
         ("Scripts (100)", bench.class(100)?, bench.class(1000)?),
         ("Lines (120)", lines(120)?, lines(1200)?),
     ] {
-        let (small, large) = (bench.ours(&small)?, bench.ours(&large)?);
+        let (small, large) = bench.costs(ours(&small), ours(&large))?;
         println!("| {what} | {small} | {large} | {}× |", ratio(large.micros, small.micros));
     }
     Ok(())

@@ -102,13 +102,15 @@ impl Rational {
 /// `3`, or `-1/45`.
 impl fmt::Display for Rational {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Machine integers print several times as fast, and a wide table has very many.
-        let text = match (i64::try_from(self.numer()), u64::try_from(self.denom())) {
-            (_, Ok(1)) => self.numer().to_string(),
-            (Ok(above), Ok(below)) => format!("{above}/{below}"),
-            _ => format!("{}/{}", self.numer(), self.denom()),
-        };
-        f.pad_integral(!self.is_negative(), "", text.trim_start_matches('-'))
+        match (i64::try_from(self.numer()), u64::try_from(self.denom())) {
+            _ if f.width().is_some() => {
+                f.pad_integral(!self.is_negative(), "", &self.abs().to_string())
+            }
+            (_, Ok(1)) => write!(f, "{}", self.numer()),
+            // Machine integers print several times as fast, and a wide table has very many.
+            (Ok(above), Ok(below)) => write!(f, "{above}/{below}"),
+            _ => write!(f, "{}/{}", self.numer(), self.denom()),
+        }
     }
 }
 

@@ -95,6 +95,23 @@ fn numbers_are_read_as_typed() {
 }
 
 #[test]
+fn long_close_fractions_are_ordered() {
+    // Ratios of Fibonacci numbers share all but the end of their continued fractions, and alternate.
+    let step = |ratio: &Rational| whole(1) + whole(1) / ratio;
+    let even = (0..20_000).fold(whole(1), |ratio, _| step(&ratio));
+    assert!(even < step(&even));
+}
+
+#[test]
+fn a_fraction_prints_as_it_is_read() {
+    for text in ["0", "-3", "-1/45", "1/100000000000000000000"] {
+        assert_eq!(text.parse::<Rational>().unwrap().to_string(), text);
+    }
+    assert_eq!(format!("{:>6}", exact("-2/6")), "  -1/3");
+    assert_eq!("1/0".parse::<Rational>(), Err(Error::Number));
+}
+
+#[test]
 fn rounding_is_half_away_from_zero() {
     let cases =
         [("28/459", 3, "0.0610"), ("1/8", 2, "0.13"), ("-1/8", 2, "-0.13"), ("0.9996", 3, "1.00")];

@@ -26,13 +26,24 @@ fn damaged(place: &Place, error: impl std::fmt::Display) -> Diagnostic {
     place.says(format!("this file cannot be unpacked: {error}")).help("save or download it again")
 }
 
+fn swollen(place: &Place) -> Diagnostic {
+    place.says(format!(
+        "this unpacks to more than the limit of {MAX_ENTRY} MiB an entry, or 4 GiB in all"
+    ))
+}
+
 impl<R: Read + Seek> Archive<R> {
     pub fn open(reader: R, place: &Place) -> Result<Self> {
-        let zip = ZipArchive::new(reader).map_err(|error| damaged(place, error))?;
+        let mut zip = ZipArchive::new(reader).map_err(|error| damaged(place, error))?;
         if zip.len() > MAX_ENTRIES {
             return Err(
                 place.says(format!("this has more than the limit of {MAX_ENTRIES} entries"))
             );
+        }
+        // An honest archive can be refused before anything is inflated.
+        let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()));
+        if sizes.map(|size| size.min(MAX_ENTRY << 20)).sum::<u64>() > MAX_TOTAL {
+            return Err(swollen(place));
         }
         Ok(Self { zip, place: place.clone(), inflated: 0 })
     }
@@ -79,8 +90,7 @@ impl<R: Read + Seek> Archive<R> {
         let size = size.map_err(|error| damaged(&self.place, error))?;
         self.inflated += size;
         if size > MAX_ENTRY << 20 || self.inflated > MAX_TOTAL {
-            let limit = format!("{MAX_ENTRY} MiB an entry, or 4 GiB in all");
-            return Err(self.place.says(format!("this unpacks to more than the limit of {limit}")));
+            return Err(swollen(&self.place));
         }
         Ok(())
     }

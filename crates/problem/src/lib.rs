@@ -18,6 +18,7 @@ mod part;
 mod problem;
 mod quantity;
 mod query;
+mod repeats;
 mod roles;
 mod row;
 mod settings;

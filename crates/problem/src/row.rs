@@ -1,29 +1,33 @@
 //! One record of a table, as it was saved.
 
+use std::ops::{Index, Range};
+
 /// Its cells share one string, since a table may have very many.
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     /// The cells, one byte apart, and then [`PADDING`].
     text: String,
-    ends: Vec<usize>,
+    /// Where each cell starts, and where one more would.
+    starts: Vec<u32>,
 }
 
 /// With this after it, any cell can be read as sixteen bytes at once.
 const PADDING: &str = "                ";
 
 /// A cell of up to 15 bytes, as a number that no other cell has.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Key(u64, u64);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Key(pub u64, pub u64);
 
 impl Row {
     /// Takes other cells, in the room that it has.
     pub fn refill(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         self.text.clear();
-        self.ends.clear();
+        self.starts.clear();
+        self.starts.push(0);
         for cell in cells {
             self.text += cell.as_ref();
-            self.ends.push(self.text.len());
             self.text.push(',');
+            self.starts.push(offset(self.text.len()));
         }
         self.text += PADDING;
     }
@@ -32,20 +36,21 @@ impl Row {
     pub fn recut(&mut self, line: &str, separator: u8) {
         line.clone_into(&mut self.text);
         self.text += PADDING;
-        self.ends.clear();
-        for (block, bytes) in line.as_bytes().chunks(64).enumerate() {
+        self.starts.clear();
+        self.starts.push(0);
+        for (bytes, after) in line.as_bytes().chunks(64).zip((1..).step_by(64)) {
             let mut left = places(bytes, separator);
-            self.ends.extend((0..left.count_ones()).map(move |_| {
-                let at = block * 64 + left.trailing_zeros() as usize;
+            self.starts.extend((0..left.count_ones()).map(move |_| {
+                let start = after + left.trailing_zeros();
                 left &= left - 1;
-                at
+                start
             }));
         }
-        self.ends.push(line.len());
+        self.starts.push(offset(line.len() + 1));
     }
 
     pub fn width(&self) -> usize {
-        self.ends.len()
+        self.starts.len().saturating_sub(1)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {
@@ -53,8 +58,9 @@ impl Row {
     }
 
     #[inline(always)]
-    fn start(&self, column: usize) -> usize {
-        column.checked_sub(1).map_or(0, |before| self.ends[before] + 1)
+    fn range(&self, column: usize) -> Range<usize> {
+        let end = self.starts[column + 1] - 1;
+        self.starts[column] as usize..end as usize
     }
 
     /// It takes no branch on a short cell's length, which a processor could not predict.
@@ -68,11 +74,15 @@ impl Row {
             }
             masks
         };
-        let (start, end) = (self.start(column), self.ends[column]);
+        let Range { start, end } = self.range(column);
         let bytes = u128::from_le_bytes(*self.text.as_bytes()[start..].first_chunk()?);
         let key = bytes & MASKS.get(end - start)? | ((end - start) as u128) << 120;
         Some(Key(key as u64, (key >> 64) as u64))
     }
+}
+
+fn offset(bytes: usize) -> u32 {
+    bytes.try_into().expect("no reader takes a row of 4 GiB")
 }
 
 /// A bit for each of up to 64 bytes that is the separator. In short cells, `memchr` is far slower.
@@ -84,11 +94,11 @@ fn places(bytes: &[u8], separator: u8) -> u64 {
     flags.as_chunks().0.iter().map(gather).rfold(0, |bits, eight| bits << 8 | eight)
 }
 
-impl std::ops::Index<usize> for Row {
+impl Index<usize> for Row {
     type Output = str;
 
     fn index(&self, column: usize) -> &str {
-        &self.text[self.start(column)..self.ends[column]]
+        &self.text[self.range(column)]
     }
 }
 

@@ -5,6 +5,7 @@ use bayeswork_core::number;
 use crate::corpus::Documents;
 use crate::measures::Measures;
 use crate::names::fold;
+use crate::repeats::{Cell, Other, Repeats};
 use crate::roles::Scheme;
 use crate::values::{MAX_VALUES, Values, clean};
 use crate::{Column, Dataset, Diagnostic, Place, Result, Row, Variable, quoted};
@@ -21,8 +22,9 @@ pub struct Tally {
     /// Its counts have one entry for each class.
     classes: Values,
     features: Vec<Values>,
-    /// Room for their values in one row.
-    known: Vec<Option<usize>>,
+    repeats: Repeats,
+    /// Kept between rows, to spare allocating it.
+    others: Vec<Other>,
     measures: Vec<Measures>,
     documents: Option<Documents>,
     rows: Vec<Row>,
@@ -51,7 +53,8 @@ impl Tally {
             table: table.clone(),
             classes: values(scheme.class, true),
             features: features.collect(),
-            known: Vec::new(),
+            repeats: Repeats::default(),
+            others: Vec::new(),
             rows: Vec::new(),
             row_count: 0,
             samples: 0,
@@ -111,18 +114,25 @@ impl Tally {
 
     /// Returns whether a feature showed a new value.
     fn count_features(&mut self, row: &Row, class: usize, samples: u64, line: u64) -> Result<bool> {
+        self.repeats.absorb(row, class, samples, &self.features, &mut self.others);
         // All are looked up before any is counted, so that the processor can overlap the look-ups.
-        self.known.clear();
-        self.known.extend(self.features.iter().map(|values| values.known(row)));
+        for (feature, known) in &mut self.others {
+            *known = self.features[*feature].known(row);
+        }
         let (mut is_new, mut dropped) = (false, Vec::new());
-        for (values, &known) in self.features.iter_mut().zip(&self.known) {
+        for &(feature, known) in &self.others {
+            let values = &mut self.features[feature];
             if let Some(value) = known {
-                values.count(value, class, samples, self.row_count);
+                let is_repeat = values.count(value, class, samples, self.row_count).more
+                    && self.row_count > KEPT_ROWS as u64;
+                if is_repeat && let Some(key) = row.key(values.column) {
+                    self.repeats.admit(Cell::new(key, values.column, class), value);
+                }
                 continue;
             }
             let before = values.labels.len();
             match values.index(row, &self.scheme.missing, &self.table, line) {
-                Ok(Some(value)) => values.count(value, class, samples, self.row_count),
+                Ok(Some(value)) => _ = values.count(value, class, samples, self.row_count),
                 Ok(None) => {}
                 Err(error) if values.needed => return Err(error),
                 Err(_) => dropped.push(values.column),
@@ -177,7 +187,15 @@ impl Tally {
         }
     }
 
-    pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> Result<Dataset> {
+    pub fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Dataset> {
+        for repeat in self.repeats.counted() {
+            if let Ok(feature) =
+                self.features.binary_search_by_key(&repeat.cell.column(), |values| values.column)
+            {
+                self.features[feature].counts[repeat.value as usize][repeat.cell.class()]
+                    .samples += repeat.samples;
+            }
+        }
         let Self { scheme, mut classes, table, classless: (classless_rows, first), .. } = self;
         if self.samples == 0 {
             let error =

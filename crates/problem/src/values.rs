@@ -17,11 +17,10 @@ pub struct Values {
     pub name: String,
     pub column: usize,
     pub labels: Vec<String>,
-    /// Each spelling seen so far; `None` is a missing cell.
+    /// Spellings that were declared or seen, unless `short` has them. `None` is a missing cell.
     spellings: HashMap<Box<str>, Option<usize>>,
     /// `None` where declared values fold alike, so that only their exact spellings count.
     folded: HashMap<String, Option<usize>>,
-    /// The short ones among those again, for speed.
     short: HashMap<Key, usize>,
     declared: bool,
     /// Whether an undeclared value is an error.
@@ -55,19 +54,23 @@ impl Values {
 
     fn add(&mut self, label: &str) {
         let index = Some(self.labels.len());
-        self.spellings.insert(label.into(), index);
+        if self.declared {
+            self.spellings.insert(label.into(), index);
+        }
         self.folded.entry(fold(label)).and_modify(|clash| *clash = None).or_insert(index);
         self.labels.push(label.into());
-        self.counts.push(Vec::new());
+        // Most tables have two classes.
+        self.counts.push(Vec::with_capacity(2));
     }
 
-    /// The value in a row, if it is short and has been seen. Most of a table's time is spent here.
+    /// The value of a short cell that has been seen.
     #[inline(always)]
     pub fn known(&self, row: &Row) -> Option<usize> {
         self.short.get(&row.key(self.column)?).copied()
     }
 
     /// The value in any row, unless its cell is missing.
+    #[inline]
     pub fn index(
         &mut self,
         row: &Row,
@@ -75,18 +78,30 @@ impl Values {
         table: &Place,
         line: u64,
     ) -> Result<Option<usize>> {
-        if let Some(value) = self.known(row) {
-            return Ok(Some(value));
+        match self.known(row) {
+            None => self.by_spelling(row, missing, table, line),
+            known => Ok(known),
         }
+    }
+
+    #[inline(never)]
+    fn by_spelling(
+        &mut self,
+        row: &Row,
+        missing: &[String],
+        table: &Place,
+        line: u64,
+    ) -> Result<Option<usize>> {
+        let key = row.key(self.column);
         let cell = &row[self.column];
         if let Some(&index) = self.spellings.get(cell)
-            && row.key(self.column).zip(index).is_none()
+            && key.zip(index).is_none()
         {
             return Ok(index);
         }
         let index = self.learn(cell, missing, &table.line(line))?;
         if self.has_room() {
-            match row.key(self.column).zip(index) {
+            match key.zip(index) {
                 Some((key, value)) => drop(self.short.insert(key, value)),
                 None => drop(self.spellings.insert(cell.into(), index)),
             }
@@ -107,6 +122,7 @@ impl Values {
         let index = match (self.spellings.get(label), self.folded.get(&folded)) {
             (Some(index), _) => *index,
             _ if missing.contains(&folded) => None,
+            (_, Some(&Some(index))) if self.labels[index] == label => Some(index),
             (_, Some(&Some(index))) => {
                 let ((shown, name), first) = (names(), quoted(&self.labels[index]));
                 let warning = place.says(format!("{shown} in column {name} is counted as {first}"));
@@ -155,8 +171,11 @@ impl Values {
         fn bare(label: &str) -> &str {
             label.trim_end_matches(['.', '。', '*']).trim_start_matches('*')
         }
+        let is_suspect =
+            |label: &str| bare(label).len() < label.len() || label.contains(char::is_numeric);
         let labels = self.labels.iter().map(|label| bare(label));
-        let labels: Vec<_> = (self.labels.len() < 50).then(|| labels.collect())?;
+        let has_suspect = || is_suspect(label) || self.labels.iter().any(|label| is_suspect(label));
+        let labels: Vec<_> = (self.labels.len() < 50 && has_suspect()).then(|| labels.collect())?;
         names::find(&labels, bare(label)).map(|twin| &self.labels[twin])
     }
 
@@ -167,8 +186,10 @@ impl Values {
     }
 
     #[inline(always)]
-    pub fn count(&mut self, value: usize, class: usize, samples: u64, row: u64) {
-        by_class(&mut self.counts[value], class).add(samples, row);
+    pub fn count(&mut self, value: usize, class: usize, samples: u64, row: u64) -> &Count {
+        let count = by_class(&mut self.counts[value], class);
+        count.add(samples, row);
+        count
     }
 
     pub fn finish(

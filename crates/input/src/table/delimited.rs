@@ -8,6 +8,9 @@ use super::separator::{self, Separator};
 use super::{Records, unquoted};
 use crate::source::{Newlines, Source, unreadable};
 
+/// In MiB.
+const MAX_ROW: u64 = 16;
+
 pub fn read(
     source: Source,
     first_line: u64,
@@ -43,12 +46,25 @@ pub fn each_line(
     mut take: impl FnMut(&str, u64) -> Result<()>,
 ) -> Result<()> {
     let place = source.place.clone();
-    for (text, line) in
-        BufReader::new(Newlines::new(source.into_reader())).lines().zip(first_line..)
-    {
-        take(&text.map_err(|error| unreadable(&place, &error))?, line)?;
+    let mut reader = BufReader::new(Newlines::new(source.into_reader())).take(0);
+    let mut text = String::new();
+    for line in first_line.. {
+        text.clear();
+        reader.set_limit(MAX_ROW << 20);
+        match reader.read_line(&mut text) {
+            _ if reader.limit() == 0 => return Err(too_long(&place.line(line))),
+            Ok(0) => break,
+            Ok(_) => take(text.trim_end_matches('\n'), line)?,
+            Err(error) => return Err(unreadable(&place, &error)),
+        }
     }
     Ok(())
+}
+
+fn too_long(place: &Place) -> Diagnostic {
+    place
+        .says(format!("this row is longer than the limit of {MAX_ROW} MiB"))
+        .help("look for a quotation mark that is never closed")
 }
 
 pub fn unclosed(place: &Place) -> Diagnostic {
@@ -76,9 +92,17 @@ fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut impl Reco
     let text = left.chain(text).chain(END.as_bytes());
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16);
-    let mut reader = builder.from_reader(text);
+    let mut reader = builder.from_reader(text.take(0));
     let (mut record, mut row) = (csv::StringRecord::new(), Row::default());
-    while reader.read_record(&mut record).map_err(|error| unreadable(&place, &error.into()))? {
+    loop {
+        reader.get_mut().set_limit(MAX_ROW << 20);
+        let start = reader.position().line() + first_line - 1;
+        match reader.read_record(&mut record) {
+            _ if reader.get_ref().limit() == 0 => return Err(too_long(&place.line(start))),
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            Err(error) => return Err(unreadable(&place, &error.into())),
+        }
         let inner_lines = memchr::memchr_iter(b'\n', record.as_slice().as_bytes()).count() as u64;
         let line = (reader.position().line() + first_line).saturating_sub(inner_lines + 2);
         // A cell may hold a line break, but not the end of the file or a whole row.
@@ -96,5 +120,4 @@ fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut impl Reco
         row.refill(&record);
         take(&row, line)?;
     }
-    Ok(())
 }
