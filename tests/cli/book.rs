@@ -41,6 +41,7 @@ fn our_book_builds_without_a_warning() {
     let outcome =
         desk.run(&format!("book build '{}' --dest-dir site", repository("book").display()));
     assert_eq!((outcome.code, &*outcome.err), (0, ""));
+    assert_eq!(desk.read("site/print.html").matches("const HAN =").count(), 1);
     for lang in ["en", "zh"] {
         let page = content(&desk, &format!("site/{lang}/scikit-learn.html"));
         assert!(page.contains(r"\frac{16}{25}") && page.contains(r"\frac{28}{43}"));
@@ -255,4 +256,15 @@ fn every_problem_of_the_book_can_stand_alone() {
                 .problem;
         assert_eq!(json(&copy), json(&problem), "{file}");
     }
+}
+
+#[test]
+fn a_declared_marker_stays_a_value_when_a_problem_stands_alone() {
+    use bayeswork_input::{Flags, from_text, standalone};
+    let load =
+        |text: &str| from_text(text, true, &Default::default(), &Flags::default()).unwrap().problem;
+    let problem = load("table = \"u,y\\na,p\\n?,p\\n?,p\"\nvalues = { u = ['a', '?'] }");
+    let answers: serde_json::Value =
+        bayeswork_derive::internal::json(&load(&standalone(&problem).unwrap())).parse().unwrap();
+    assert_eq!(answers["parts"][0]["conditionals"]["u"]["?"]["p"], "2/3");
 }

@@ -421,3 +421,33 @@ fn feedback_explains_each_cause_once() {
         reading.code == 3 && !reading.out.contains("verdict") && !reading.out.contains("score")
     );
 }
+
+#[test]
+fn counts_comments_and_initials_raise_no_alarm() {
+    let counts = "| X2 | n in Y=1 | P(X2\\|Y=1) |\n|---|---|---|\n| S | 1 | 2/12 |";
+    judged(B, "", &[(counts, "correct"), ("P(Y=1) = 10/17 % by the formula", "correct")]);
+    let desk = Desk::new();
+    desk.write("p.toml", "data = 't.csv'\nquery = 'flat'")
+        .write("t.csv", "cap,Y\nflat,edible\nflat,edible\nbell,edible\nflat,toxic\nbell,toxic");
+    judged_on(
+        &desk,
+        "p.toml",
+        "",
+        &[
+            ("P(e) = 3/5, P(flat|e) = 2/3", "correct correct"),
+            ("P(flat|e) = 1/3, P(bell|e) = 1/3, P(t) = 2/5", "other-class correct correct"),
+            ("P(edible|e) = 2/3, P(e) = 3/5", "correct correct"),
+        ],
+    );
+}
+
+#[test]
+fn a_mistake_that_earns_no_marks_costs_the_number_that_it_spoils() {
+    let other = "P(x, Y=-1) = 6/15 × 2/6 × 3/6 = 1/15\nSo y = -1.";
+    let score = |working: &str| {
+        checked(&Desk::new(), A, &format!("{STEP_1}{working}\n{other}")).1["score"].clone()
+    };
+    // One of two scores is half of 3 marks.
+    assert_eq!(score("P(x|Y=1) = 3/9 × 1/9 = 1/18\nP(x, Y=1) = 9/15 × 1/18 = 1/30"), "17/2");
+    assert_eq!(score("P(x|Y=1) = 1/18\nP(x, Y=1) = 9/15 × 3/9 × 1/9 = 1/45"), "10");
+}

@@ -22,9 +22,20 @@ fn a_table_past_a_limit_is_refused_by_its_name() {
         (lines(100_001, |i| format!("v{i},c")), "100000"),
         (lines(11_000, |i| format!("v{i},c{}", i % 1_000)), "10000000"),
         ("a".repeat((1 << 20) + 1) + ",c\n", "1 MiB"),
+        (format!("a,b\n\"{}", "a,b\n".repeat(5 << 20)), "16 MiB"),
     ] {
         names(&Desk::new().write("t.csv", format!("X,Y\n{rows}")).refused("solve t.csv"), limit);
     }
+}
+
+#[test]
+fn a_vocabulary_or_a_line_past_its_limit_is_refused() {
+    let desk = Desk::new();
+    let words = |row| (0..1_000).map(|word| format!("{row}x{word} ")).collect::<String>();
+    desk.write("t.csv", "text,Y\n".to_owned() + &lines(1_001, |row| words(row) + ",c"));
+    names(&desk.refused("solve t.csv --text text"), "1000000 words");
+    desk.write("t.arff", "@relation r\n".to_owned() + &"a".repeat(17 << 20));
+    names(&desk.refused("solve t.arff"), "t.arff:2: this row is longer than the limit of 16 MiB");
 }
 
 #[test]
@@ -91,6 +102,29 @@ fn a_vast_power_or_a_line_of_many_readings_spoils_only_itself() {
 }
 
 #[test]
+fn long_or_costly_working_ends_unread() {
+    for (start, line, count) in [
+        ("P(Y=1) = (3/7)^{6000}\n", "P(Y=1|x) = 0.4", 200),
+        ("a = (3/7)^{5000} = (3/7)^{5000}\n", "P(Y=1) = a + 1/2", 400),
+        ("", &*format!("P(Y=1) = 9/15 {}", "-".repeat(50_000)), 10),
+    ] {
+        let working = start.to_owned() + &lines(count, |_| line.into());
+        let report =
+            Desk::new().pipe("check li-hang.toml --part a - --format json", working.as_bytes());
+        let claims = report.out.parse::<Value>().unwrap()["claims"].take();
+        assert_eq!(claims.as_array().unwrap().last().unwrap()["verdict"], "unread", "{line:.20}");
+    }
+}
+
+#[test]
+fn a_long_derivation_is_read_only_to_its_limit() {
+    let outcome = Desk::new()
+        .pipe("prove -", ("$$ N = N $$\n".to_owned() + &"# A\n".repeat(2_000)).as_bytes());
+    assert_eq!(outcome.code, 3);
+    names(&outcome.out, "Line 2001: Not read from here on");
+}
+
+#[test]
 fn a_monstrous_false_step_is_never_proved() {
     let sums: String = ('a'..='p').map(|index| format!(r"\sum_{{{index}=1}}^{{N}} ")).collect();
     for monster in [
@@ -128,16 +162,31 @@ fn a_cut_or_swollen_archive_is_refused() {
         .unwrap();
     let mebibyte = vec![b' '; 1 << 20];
     (0..257).for_each(|_| swollen.write_all(&mebibyte).unwrap());
-    desk.write("swollen.docx", swollen.finish().unwrap().into_inner());
+    let swollen = swollen.finish().unwrap().into_inner();
+    let mut original = zip::ZipArchive::new(Cursor::new(&swollen)).unwrap();
+    let mut many = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    (0..17).for_each(|index| {
+        many.raw_copy_file_rename(original.by_index_raw(0).unwrap(), format!("{index}.txt"))
+            .unwrap()
+    });
+    desk.write("many.zip", many.finish().unwrap().into_inner());
+    names(&desk.refused("grade li-hang.toml many.zip -o out"), "4 GiB");
+    desk.write("swollen.docx", &swollen);
     names(&desk.refused("check li-hang.toml swollen.docx"), "256 MiB");
     assert!(!desk.path("out").exists());
 }
 
 #[test]
-fn too_many_variants_are_refused() {
+fn too_many_variants_or_attempts_are_refused() {
     let desk = Desk::new();
     desk.write("ids.txt", lines(10_001, |i| format!("s{i}")));
     names(&desk.refused("generate li-hang.toml --seed s --roster ids.txt -o out"), "10000");
+    // No table of three rows meets all of these.
+    let hopeless = "--variants 1 --rows 3 --require tie,smoothing-flips,prior-matters";
+    names(
+        &desk.refused(&format!("generate li-hang.toml --part a --seed s {hopeless} -o out")),
+        "none of 10000 tables",
+    );
 }
 
 #[cfg(unix)]

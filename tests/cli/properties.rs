@@ -37,6 +37,47 @@ fn sum<'a>(values: impl Iterator<Item = &'a Value>) -> Rational {
     values.map(|value| parse(value.as_str().unwrap()).unwrap()).sum()
 }
 
+/// The counts are made here by filtering, one at a time.
+#[test]
+fn a_long_table_is_counted_exactly_however_it_is_quoted() {
+    let long = "a value of more than fifteen bytes";
+    let rows: Vec<_> = (0..3_000_usize)
+        .map(|i| {
+            let mixed = i.wrapping_mul(2_654_435_761) >> 7;
+            (
+                ["a", "A ", "?", long, "bb"][mixed % 5],
+                format!("v{}", i % 23),
+                ["p", "q", "r"][mixed / 5 % 3],
+                1 + i % 4,
+            )
+        })
+        .collect();
+    for quote in ["", "\""] {
+        let lines = rows.iter().map(|(u, v, y, n)| format!("{quote}{u}{quote},{v},{y},{n}\n"));
+        let desk = Desk::new();
+        desk.write("t.csv", "u,v,y,n\n".to_owned() + &lines.collect::<String>());
+        let solved = desk.solve("t.csv --count n");
+        for class in ["p", "q", "r"] {
+            let count = |is_it: &dyn Fn(&str, &str) -> bool| {
+                whole(
+                    rows.iter()
+                        .filter(|row| row.2 == class && is_it(row.0, &row.1))
+                        .map(|row| row.3)
+                        .sum::<usize>(),
+                )
+            };
+            let present = count(&|u, _| u != "?");
+            for (feature, value, share) in [
+                ("u", "a", count(&|u, _| ["a", "A "].contains(&u)) / &present),
+                ("u", long, count(&|u, _| u == long) / &present),
+                ("v", "v7", count(&|_, v| v == "v7") / count(&|_, _| true)),
+            ] {
+                assert_eq!(solved["conditionals"][feature][value][class], share.to_string());
+            }
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

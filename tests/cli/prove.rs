@@ -211,3 +211,30 @@ fn a_smoothed_estimate_is_a_mixture() {
 $$ \frac{N}{N + K\lambda} \frac{N_k}{N} + \frac{\lambda}{N + K\lambda} = (1 - r) \frac{N_k}{N} + \frac{r}{K} $$";
     assert_eq!(verdicts(text), "p");
 }
+
+#[test]
+fn models_grow_to_meet_the_assumed_sizes() {
+    for size in [r"N \ge 10", "K = 4", "5 < K", "n = 4", "S_j > 3"] {
+        let (_, file) =
+            report(&format!("Assume ${size}$.\n$$ \\sum_k N_k = N $$\n$$ N_k = N $$"), "");
+        let (sum, part) = (&file["steps"][0], &file["steps"][1]);
+        assert_eq!(
+            [&sum["verdict"], &sum["only_trivial_models"], &part["verdict"]],
+            [&json!("proved"), &json!(false), &json!("refuted")],
+            "{size}"
+        );
+    }
+}
+
+#[test]
+fn an_assumption_in_words_is_not_dropped_silently() {
+    let (code, file) = report(r"$$ \lambda > 0 $$", "--assume 'lambda is positive'");
+    assert_eq!((code, &file["unread"][0]["line"]), (3, &json!(0)));
+}
+
+#[test]
+fn a_prime_of_any_shape_makes_another_letter() {
+    for prime in ["'", "’", r"\'", r"^\prime"] {
+        assert_eq!(verdicts(&format!("$$ P(X=x{prime}) = P(X=x) $$")), "r", "{prime}");
+    }
+}

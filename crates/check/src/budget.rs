@@ -9,25 +9,54 @@ const BUDGET: usize = 60_000;
 /// Reducing a fraction takes time as the square of its digits; this many count as one number.
 const DIGITS_A_UNIT: usize = 200;
 
-/// Adds the chain's cost to `spent`, unless it cannot be afforded.
-pub fn afford(chain: &Chain, spent: &mut usize) -> bool {
-    let exprs = || chain.links.iter().map(|link| &link.expr);
-    *spent += exprs().map(size).sum::<usize>();
-    if *spent > BUDGET {
-        return false;
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    spent: usize,
+    /// The digits of the longest value of the writer's own, which any later claim may draw on.
+    held: usize,
+}
+
+impl Budget {
+    /// Spends the chain's cost, unless it cannot be afforded.
+    pub fn afford(&mut self, chain: &Chain) -> bool {
+        let exprs = || chain.links.iter().map(|link| &link.expr);
+        let reducing = |digits: usize| (digits / DIGITS_A_UNIT).saturating_pow(2);
+        self.spent =
+            self.spent.saturating_add(exprs().map(size).sum::<usize>() + reducing(self.held));
+        if self.spent > BUDGET {
+            return false;
+        }
+        // One vast power is refused alone, and leaves the budget to the other claims.
+        let total = exprs().map(digits).map(reducing).fold(self.spent, usize::saturating_add);
+        if total <= BUDGET {
+            self.spent = total;
+        }
+        total <= BUDGET
     }
-    // One vast power is refused alone, and leaves the budget to the other claims.
-    let length = exprs().map(|expr| (digits(expr) / DIGITS_A_UNIT).saturating_pow(2));
-    let total = length.fold(*spent, usize::saturating_add);
-    if total <= BUDGET {
-        *spent = total;
+
+    /// How many times over the work since then could be afforded.
+    pub fn times_since(self, earlier: Self) -> usize {
+        BUDGET / (self.spent - earlier.spent).max(1)
     }
-    total <= BUDGET
+
+    /// Charges the work since then so many times in all.
+    pub fn repeat_since(&mut self, earlier: Self, times: usize) {
+        self.spent =
+            earlier.spent.saturating_add((self.spent - earlier.spent).saturating_mul(times));
+    }
+
+    pub fn hold(&mut self, value: &Known) {
+        self.held = self.held.max(value.bits() as usize * 3 / 10);
+    }
 }
 
 fn size(expr: &Expr) -> usize {
-    // A function costs as much as many operations on fractions.
-    let own = if matches!(expr.form, Form::Function(..) | Form::Power(..)) { 20 } else { 1 };
+    // A function costs as much as many operations on fractions, and a density is tried under many wrong rules.
+    let own = match expr.form {
+        Form::Function(name, _) if name == "exp" || name.ends_with('^') => 80,
+        Form::Function(..) | Form::Power(..) => 20,
+        _ => 1,
+    };
     own + expr.children().into_iter().map(size).sum::<usize>()
 }
 

@@ -70,7 +70,7 @@ impl Known {
         self.range.0 == self.range.1
     }
 
-    fn bits(&self) -> u64 {
+    pub fn bits(&self) -> u64 {
         [&self.exact, &self.range.0, &self.range.1]
             .iter()
             .map(|v| v.numer().bits() + v.denom().bits())

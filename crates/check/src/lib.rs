@@ -5,6 +5,7 @@
 //! This crate is internal to Bayeswork: its API may change in any release.
 
 mod advice;
+mod budget;
 mod causes;
 mod claim;
 mod feedback;

@@ -67,12 +67,14 @@ pub fn marks(
     for &(quantity, taint) in claims.iter().flat_map(|claim| &claim.states).chain(inherited) {
         stated.entry(twin(quantity)).and_modify(|best| *best = taint.min(*best)).or_insert(taint);
     }
-    // Any other mistake that earns no marks of its own costs the first required number that it spoils.
-    let spoilt: Vec<_> = in_order
-        .iter()
-        .copied()
-        .filter(|later| stated.get(later) == Some(&Taint::Carried))
+    // So does any other mistake cost the first required number that it alone spoils.
+    let mistaken = claims.iter().flat_map(|claim| &claim.faults).filter_map(|fault| fault.quantity);
+    let paid: HashSet<_> = mistaken.map(payer).filter(|own| asked.contains(own)).collect();
+    let carried =
+        in_order.iter().copied().filter(|later| stated.get(later) == Some(&Taint::Carried));
+    let spoilt: Vec<_> = carried
         .take(100)
+        .filter(|&later| !paid.iter().any(|&own| rests_on(part, later, own)))
         .collect();
     let payer = |quantity: Quantity| match payer(quantity) {
         own if asked.contains(&own) => own,

@@ -13,6 +13,8 @@ use crate::read::{Vocabulary, key};
 
 /// The most places at which the start of a part is tried.
 const MAX_CUTS: usize = 24;
+/// The most text that is judged for one of them, and for all.
+const TRIAL_BYTES: (usize, usize) = (30_000, 150_000);
 
 /// Each part's lines. A table with a column for each part gives each its own column.
 pub fn divide(
@@ -157,11 +159,12 @@ fn ranges(problem: &Problem, lines: &[Line], vocabularies: &[Vocabulary]) -> Vec
 }
 
 /// Where the first of these parts ends: at the place that leaves most right and least wrong.
-fn best_cut(lines: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> usize {
+fn best_cut(all: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> usize {
+    let lines = &all[..Line::within(all, TRIAL_BYTES.0)];
     let line_of = |claim: &Claim| {
         lines.iter().position(|line| line.span.end >= claim.span.end).unwrap_or(lines.len())
     };
-    let (claims, _) = judge(lines, &vocabularies[0], earlier);
+    let (claims, ledger) = judge(lines, &vocabularies[0], earlier);
     let mut seen = std::collections::HashSet::new();
     let mut cuts = vec![0];
     for claim in claims.iter().take(2000) {
@@ -183,7 +186,13 @@ fn best_cut(lines: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> us
     cuts.extend(next.iter().take(2000).find(only_next).map(line_of));
     cuts.sort_unstable();
     cuts.dedup();
-    cuts.truncate(MAX_CUTS);
+    let bytes = lines.iter().map(Line::length).sum::<usize>().max(1);
+    cuts.truncate(
+        MAX_CUTS.min(TRIAL_BYTES.1 / bytes).min(ledger.budget.times_since(earlier.budget)),
+    );
+    if cuts.is_empty() {
+        return all.len();
+    }
     cuts.push(lines.len());
     let is_last = vocabularies[2..].iter().all(|later| later.part.manual.is_some());
     let total = |&cut: &usize| {
@@ -194,7 +203,7 @@ fn best_cut(lines: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> us
         let [first, next] = [merits(&first).last(), next].map(Option::unwrap_or_default);
         (first.0 + next.0, first.1 + next.1)
     };
-    cuts.into_iter().max_by_key(total).unwrap_or(lines.len())
+    cuts.into_iter().max_by_key(total).filter(|&cut| cut < lines.len()).unwrap_or(all.len())
 }
 
 /// After each claim: the quantities stated so far less the faults and, to break ties, how few the faults are.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use bayeswork_core::Rational;
+use bayeswork_notation::working::Line;
 use bayeswork_notation::{Flavour, Lines, working};
 use bayeswork_problem::{Misconception, Problem, Quantity};
 
@@ -13,8 +14,9 @@ use crate::marks::{PartMarks, marks};
 use crate::read::Vocabulary;
 use crate::{headings, parts};
 
-/// Lines of a script that are read. Working after them is unread.
+/// Lines of a script that are read, and bytes of them without markup. Working after them is unread.
 const MAX_LINES: usize = 20_000;
+const MAX_BYTES: usize = 200_000;
 
 pub struct Report<'a> {
     pub problem: &'a Problem,
@@ -42,9 +44,11 @@ pub fn check<'a>(problem: &'a Problem, text: &'a str, flavour: Flavour) -> Repor
         flavour,
         if is_numeric { working::Numbers::Statistics } else { working::Numbers::Shares },
     );
-    let beyond = lines.split_off(lines.len().min(MAX_LINES));
+    let mut beyond = lines.split_off(lines.len().min(MAX_LINES));
     let section = problem.heading.as_ref().map(|heading| headings::section(&lines, heading));
-    let lines: Vec<_> = lines.drain(section.clone().flatten().unwrap_or(0..lines.len())).collect();
+    let mut lines: Vec<_> =
+        lines.drain(section.clone().flatten().unwrap_or(0..lines.len())).collect();
+    beyond.splice(..0, lines.split_off(Line::within(&lines, MAX_BYTES)));
     let vocabularies: Vec<_> = problem
         .parts
         .iter()

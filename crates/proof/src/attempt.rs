@@ -91,11 +91,12 @@ pub fn prove(
         })?);
         Ok(used)
     };
+    let set_up = fuel - prover.fuel;
     // Most steps need no earlier one, and are proved sooner without them.
     prover.fuel = prover.fuel.min(if context.theorems.is_empty() { fuel } else { fuel / 8 });
     let start = prover.fuel;
     let mut found = attempt(&mut prover);
-    let mut spent = start - prover.fuel;
+    let mut spent = set_up + start - prover.fuel;
     if found.is_err() && !context.theorems.is_empty() {
         // An earlier step counts only if what it presumed holds here too.
         prover.fuel = fuel / 8;

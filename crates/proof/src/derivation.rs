@@ -12,6 +12,10 @@ use crate::tree::Statement;
 /// Units of work for one file. It counts steps of the engines and not seconds, so that verdicts are
 /// the same on every machine.
 const FILE_BUDGET: usize = 20_000_000;
+/// What a step costs before either engine counts, and what each assumption in force adds to that.
+const TOLL: (usize, usize) = (10_000, 1_000);
+/// Steps, declared formulas and headings in one file.
+pub const MAX_ITEMS: usize = 2_000;
 const INDEPENDENCE: &str = r"P(X=x \mid Y=c_k) = \prod_{j=1}^{n} P(X^{(j)}=x^{(j)} \mid Y=c_k)";
 
 pub struct Derivation<'a> {
@@ -83,8 +87,13 @@ pub fn prove<'a>(text: &'a str, assumed: &[String]) -> Derivation<'a> {
             _ => checker.declare(formula, &[], 0),
         }
     }
-    let (mut outer, mut unchecked) = (Vec::<Section>::new(), 0);
+    let (mut outer, mut unchecked, mut room) = (Vec::<Section>::new(), 0, MAX_ITEMS);
     for block in blocks(text) {
+        let Some(left) = room.checked_sub(block.items()) else {
+            checker.unread(checker.lines.line(block.start()), Unreadable::FileTooLong);
+            break;
+        };
+        room = left;
         match block {
             Block::Heading(level, span) => {
                 while checker.section.level >= level
@@ -197,6 +206,13 @@ impl Checker<'_> {
         step: &mut Step,
     ) {
         let section = &mut self.section;
+        self.budget = self
+            .budget
+            .saturating_sub(TOLL.0 + TOLL.1 * (section.assumptions.len() + premises.len()));
+        if self.budget == 0 {
+            (step.statement, step.verdict) = (Some(statement), Verdict::NotDecided(Reason::Budget));
+            return;
+        }
         let assumed =
             premises.iter().map(|(premise, line, _)| Assumption::new(premise.clone(), *line, true));
         let assumptions: Vec<_> = section.assumptions.iter().cloned().chain(assumed).collect();

@@ -7,7 +7,7 @@ use bayeswork_render::{
 };
 use serde_json::{Value, json};
 
-use crate::derivation::{Derivation, Item, Outcome, Step};
+use crate::derivation::{Derivation, Item, MAX_ITEMS, Outcome, Step};
 use crate::read::Unreadable;
 use crate::show;
 use crate::step::{Grounds, Reason, Verdict};
@@ -66,6 +66,12 @@ fn unreadable(lang: Lang, why: &Unreadable) -> Text {
             "Ill-formed: {part} is not the kind of thing that can stand there.",
             "写法有误：{part} 的类型与它所在的位置不符。",
             part = Text::code(part)
+        ),
+        Unreadable::FileTooLong => say!(
+            lang,
+            "Not read from here on: the file passes the limit of {most} steps, declarations and headings. Split it.",
+            "从这里起未予检查：文件中的步骤、声明和标题超过了 {most} 个，请拆分文件。",
+            most = MAX_ITEMS
         ),
         Unreadable::OnlyWords => say!(
             lang,

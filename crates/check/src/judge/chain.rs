@@ -4,9 +4,9 @@ use bayeswork_core::number::whole;
 use bayeswork_notation::working::{Expr, Form, Link, Relation};
 use bayeswork_problem::Quantity;
 
+use super::Judge;
 use super::account::{Account, Numeric};
 use super::targets::Target;
-use super::{Judge, budget};
 use crate::claim::{Claim, Verdict};
 use crate::known::Known;
 use crate::read::{Formula, Meaning};
@@ -19,7 +19,7 @@ impl Judge<'_> {
     /// Judges a chain. If it is an aside, its wrong claims are returned and leave no trace.
     pub(super) fn chain(&mut self, formula: &Formula, aside: bool) -> Vec<Claim> {
         let chain = formula.chain;
-        if !budget::afford(chain, &mut self.ledger.spent) || chain.broken {
+        if !self.ledger.budget.afford(chain) || chain.broken {
             let is_working = chain.links.is_empty()
                 || chain
                     .links
@@ -176,7 +176,9 @@ impl Judge<'_> {
             held.push(claim);
             return result;
         }
-        self.ledger.names.extend(formula.name.clone().filter(|_| alone).zip(result.clone()));
+        if let (true, Some(name), Some(known)) = (alone, &formula.name, &result) {
+            self.ledger.name(name.clone(), known.clone());
+        }
         self.claims.push(claim);
         result
     }

@@ -9,6 +9,7 @@ use bayeswork_notation::working::{Expr, Form};
 use bayeswork_problem::{Dataset, Method, Misconception, Moment, Part, Quantity};
 
 use super::Judge;
+use crate::budget::Budget;
 use crate::known::{Known, Taint};
 use crate::read::Meaning;
 
@@ -21,14 +22,14 @@ pub struct Ledger {
     own: HashMap<Quantity, Vec<Known>>,
     /// Products of some of a class's estimates, with the claim that gave each.
     pub partials: Vec<(Vec<Quantity>, Known, usize)>,
-    pub names: HashMap<String, Known>,
+    names: HashMap<String, Known>,
     /// The count and total behind each wrong estimate.
     counts: HashMap<Quantity, (u64, u64)>,
     /// The table and the smoothing that all of this is about.
     model: Option<(Arc<Dataset>, Method)>,
     /// Estimates that earlier parts stated, and that hold here too.
     pub inherited: Vec<(Quantity, Taint)>,
-    pub spent: usize,
+    pub budget: Budget,
 }
 
 impl Ledger {
@@ -36,7 +37,7 @@ impl Ledger {
     pub fn for_part(&self, part: &Part) -> Self {
         let mut next = Self {
             model: Some((Arc::clone(&part.data), part.method.clone())),
-            spent: self.spent,
+            budget: self.budget,
             ..Self::default()
         };
         if let Some((_, earlier)) =
@@ -72,10 +73,18 @@ impl Ledger {
     }
 
     pub fn record(&mut self, quantity: Quantity, known: Known) {
+        if known.taint != Taint::Sound {
+            self.budget.hold(&known);
+        }
         let own = self.own.entry(quantity).or_default();
         own.retain(|other| *other != known);
         own.push(known);
         own.drain(..own.len().saturating_sub(KEPT));
+    }
+
+    pub fn name(&mut self, name: String, known: Known) {
+        self.budget.hold(&known);
+        self.names.insert(name, known);
     }
 
     /// Notes what a wrong fraction says was counted, for smoothing it in a later part.

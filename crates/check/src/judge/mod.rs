@@ -1,7 +1,6 @@
 //! Gives each claim of one part its verdict, in the order in which they were written.
 
 mod account;
-mod budget;
 mod chain;
 mod comparison;
 mod decision;
@@ -61,10 +60,12 @@ pub fn judge(lines: &[Line], vocabulary: &Vocabulary, earlier: &Ledger) -> (Vec<
         claim.states.iter().filter(|(_, taint)| *taint == Taint::Sound).count() as isize
             - 2 * claim.faults.len() as isize
     };
-    readings
-        .into_iter()
-        .min_by_key(|(claims, _)| -claims.iter().map(merit).sum::<isize>())
-        .unwrap_or_default()
+    let tries = readings.len();
+    let best =
+        readings.into_iter().min_by_key(|(claims, _)| -claims.iter().map(merit).sum::<isize>());
+    let (claims, mut ledger) = best.unwrap_or_default();
+    ledger.budget.repeat_since(earlier.budget, tries);
+    (claims, ledger)
 }
 
 fn judge_products(

@@ -4,6 +4,7 @@ use bayeswork_notation::working::{Expr, Form, Line};
 
 use super::meaning::{Meaning, Setting, cuts, items};
 use super::vocabulary::{Event, Vocabulary, key};
+use crate::budget::Budget;
 use crate::known::Known;
 
 const MAX_ALIASES: usize = 40;
@@ -13,6 +14,7 @@ const MAX_USES: usize = 400;
 struct Use<'a> {
     text: &'a str,
     value: Option<&'a Expr>,
+    known: Option<Known>,
     /// Whether it multiplies, or is multiplied out.
     in_product: bool,
 }
@@ -88,10 +90,9 @@ impl Vocabulary<'_> {
     }
 
     fn is_right(&self, used: &Use) -> bool {
-        let written = used.value.and_then(|expr| Some((expr, Known::arithmetic(expr)?)));
-        let Some((expr, known)) = written else { return false };
+        let (Some(expr), Some(known)) = (used.value, &used.known) else { return false };
         self.probability(used.text, Setting::default()).iter().any(|meaning| {
-            matches!(meaning, Meaning::Quantity(quantity) if self.part.value(*quantity).is_some_and(|value| Known::exact(value).admits(expr, &known, false)))
+            matches!(meaning, Meaning::Quantity(quantity) if self.part.value(*quantity).is_some_and(|value| Known::exact(value).admits(expr, known, false)))
         })
     }
 
@@ -134,6 +135,7 @@ fn names(text: &str) -> Vec<String> {
 
 fn uses(lines: &[Line]) -> Vec<Use<'_>> {
     let chains = lines.iter().flat_map(|line| &line.cells).flat_map(|cell| cell.chains());
+    let mut budget = Budget::default();
     let uses = chains.filter_map(|chain| {
         let value = chain.links.iter().map(|link| &link.expr).find(|expr| expr.has_number())?;
         let head = &chain.links.first()?.expr;
@@ -142,10 +144,15 @@ fn uses(lines: &[Line]) -> Vec<Use<'_>> {
             if matches!(head.form, Form::Product(_)) { head.children() } else { vec![head] };
         // In P(c)P(…|c), the second factor can only be x.
         let stands_for_all = factors.len() <= 2;
+        let is_wanted = stands_for_all && head.has_probability() && budget.afford(chain);
+        let known = is_wanted.then(|| Known::arithmetic(value)).flatten();
         Some(factors.into_iter().filter_map(move |factor| match &factor.form {
-            Form::Probability(text) => {
-                Some(Use { text, value: stands_for_all.then_some(value), in_product })
-            }
+            Form::Probability(text) => Some(Use {
+                text,
+                value: stands_for_all.then_some(value),
+                known: known.clone(),
+                in_product,
+            }),
             _ => None,
         }))
     });

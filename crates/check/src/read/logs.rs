@@ -1,9 +1,14 @@
 //! Working in logarithms, as the working that it stands for: a sum of logs is a product.
 
+use std::sync::LazyLock;
+
 use bayeswork_core::number::{Decimal, whole};
 use bayeswork_core::{Rational, real};
 use bayeswork_notation::Span;
-use bayeswork_notation::working::{Chain, Expr, Form, Line, Piece};
+use bayeswork_notation::working::{Chain, Expr, Form, Line, Link, Piece};
+
+use crate::budget::Budget;
+use crate::known::Known;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Base {
@@ -26,11 +31,9 @@ impl Base {
     }
 
     pub fn ln(self) -> Option<Rational> {
-        if self == Self::E {
-            Some(whole(1))
-        } else {
-            real::ln(&whole(if self == Self::Ten { 10 } else { 2 }))
-        }
+        static LOGS: LazyLock<[Option<Rational>; 3]> =
+            LazyLock::new(|| [Some(whole(1)), real::ln(&whole(10)), real::ln(&whole(2))]);
+        LOGS[self as usize].clone()
     }
 }
 
@@ -39,6 +42,7 @@ impl Base {
 pub struct Logs {
     pub chains: Vec<(Span, Base)>,
     pub is_guessed: bool,
+    budget: Budget,
 }
 
 fn is_log(name: &str) -> bool {
@@ -63,8 +67,11 @@ fn log_in(expr: &Expr) -> Option<&'static str> {
     }
 }
 
-fn is_negative(expr: &Expr) -> bool {
-    crate::known::Known::arithmetic(expr).is_some_and(|known| known.exact < whole(0))
+fn ends_below_zero(chain: &Chain, budget: &mut Budget) -> bool {
+    let has_minus = |link: &&Link| link.expr.any(&|form| matches!(form, Form::Negative(_)));
+    let last = chain.links.last().filter(|link| has_minus(link) && budget.afford(chain));
+    last.and_then(|link| Known::arithmetic(&link.expr))
+        .is_some_and(|known| known.exact.is_negative())
 }
 
 /// Rewrites each chain of logarithms, taking a bare `log` to have this base.
@@ -91,9 +98,7 @@ pub fn without_logs(lines: &mut [Line], guess: Base) -> Logs {
 
 fn rewrite(chain: &mut Chain, is_expected: bool, guess: Base, logs: &mut Logs) {
     let names: Vec<_> = chain.links.iter().filter_map(|link| log_in(&link.expr)).collect();
-    if names.is_empty()
-        && !(is_expected && chain.links.last().is_some_and(|link| is_negative(&link.expr)))
-    {
+    if names.is_empty() && !(is_expected && ends_below_zero(chain, &mut logs.budget)) {
         return;
     }
     let named = Base::ALL.into_iter().find(|base| names.contains(&base.log()));

@@ -4,8 +4,9 @@ use super::vocabulary::{
     CLASS_NAMES, Column, Event, NO, Vocabulary, YES, column_of, event, key, spelling,
 };
 
+/// As keys.
 const NEGATIONS: [&str; 14] =
-    ["without", "不含", "无", "¬", "!", "~", "not", "non", "no", "don't", "不是", "非", "不", "未"];
+    ["without", "不含", "无", "¬", "!", "~", "not", "non", "no", "dont", "不是", "非", "不", "未"];
 
 #[rustfmt::skip]
 const INSTANCE_NAMES: &[&str] = &[
@@ -90,7 +91,7 @@ impl Vocabulary<'_> {
         if found.is_empty() {
             let rests = NEGATIONS
                 .iter()
-                .filter_map(|negation| name.strip_prefix(&key(negation)).map(String::from));
+                .filter_map(|negation| name.strip_prefix(negation).map(String::from));
             let mut rests = rests
                 .chain(name.strip_suffix('¯').map(String::from))
                 .chain(name.strip_prefix('坏').map(|rest| format!("好{rest}")));

@@ -32,6 +32,31 @@ pub enum Block {
     Display(Vec<Row>),
 }
 
+impl Block {
+    /// Where it starts in the source.
+    pub fn start(&self) -> usize {
+        match self {
+            Self::Heading(_, span) | Self::Prose(span, _) | Self::Declare { span, .. } => {
+                span.start
+            }
+            Self::Display(rows) => rows.first().map_or(0, |row| row.formula.span().start),
+        }
+    }
+
+    /// About how many headings, declared things or steps it holds.
+    pub fn items(&self) -> usize {
+        let links = |formula: &Formula| formula.split(",;=≠<≤>≥≈∝").len().max(2) - 1;
+        match self {
+            Self::Prose(..) => 0,
+            Self::Declare { formulas: Some(all), .. } if !all.is_empty() => {
+                all.iter().map(|(formula, _)| links(formula)).sum()
+            }
+            Self::Heading(..) | Self::Declare { .. } => 1,
+            Self::Display(rows) => rows.iter().map(|row| links(&row.formula)).sum(),
+        }
+    }
+}
+
 /// One chain, which may run over several rows of a display.
 pub struct Row {
     /// Whether it starts with ⇒.

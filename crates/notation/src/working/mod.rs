@@ -82,6 +82,19 @@ pub fn read(text: &str, flavour: Flavour, numbers: Numbers) -> Vec<Line> {
 }
 
 impl Line {
+    /// The bytes of its text.
+    pub fn length(&self) -> usize {
+        self.cells.iter().map(|cell| cell.text.len() + 1).sum()
+    }
+
+    /// How many of the first lines fit in so many bytes.
+    pub fn within(lines: &[Self], mut bytes: usize) -> usize {
+        lines
+            .iter()
+            .take_while(|line| bytes.checked_sub(line.length()).map(|left| bytes = left).is_some())
+            .count()
+    }
+
     pub fn text(&self) -> String {
         self.cells.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join(" ")
     }

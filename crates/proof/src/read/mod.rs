@@ -27,6 +27,8 @@ pub enum Unreadable {
     /// A declaration that holds only sometimes, or for some indices.
     Qualified,
     OnlyWords,
+    /// The file passes its limit here.
+    FileTooLong,
 }
 
 type Read<T> = Result<T, Unreadable>;

@@ -203,6 +203,7 @@ impl<'a> Evaluator<'a> {
                 (value.into(), self.slope(real)?)
             }
             Real::Count(class, value) => {
+                self.fuel.set(self.fuel.get().saturating_sub(self.model.samples.len() / 5));
                 let value = value.as_ref().map(|value| {
                     Ok((
                         self.index(crate::tree::feature_of(value).ok_or(Stop::Unknown)?)?,

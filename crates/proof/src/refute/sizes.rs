@@ -31,7 +31,7 @@ impl Sizes {
 
     /// The work of making such a model. The small ones are free.
     pub fn cost(&self) -> usize {
-        (self.outcomes() * self.samples).saturating_sub(100)
+        (self.outcomes() * self.samples).saturating_sub(100) * 4
     }
 }
 
