@@ -14,6 +14,8 @@ pub struct Budget {
     spent: usize,
     /// The digits of the longest value of the writer's own, which any later claim may draw on.
     held: usize,
+    /// How many more times each chain is judged, under other bases.
+    pub retries: usize,
 }
 
 impl Budget {
@@ -21,8 +23,8 @@ impl Budget {
     pub fn afford(&mut self, chain: &Chain) -> bool {
         let exprs = || chain.links.iter().map(|link| &link.expr);
         let reducing = |digits: usize| (digits / DIGITS_A_UNIT).saturating_pow(2);
-        self.spent =
-            self.spent.saturating_add(exprs().map(size).sum::<usize>() + reducing(self.held));
+        let cost = exprs().map(size).sum::<usize>() + reducing(self.held);
+        self.spent = self.spent.saturating_add(cost * (1 + self.retries));
         if self.spent > BUDGET {
             return false;
         }
@@ -37,12 +39,6 @@ impl Budget {
     /// How many times over the work since then could be afforded.
     pub fn times_since(self, earlier: Self) -> usize {
         BUDGET / (self.spent - earlier.spent).max(1)
-    }
-
-    /// Charges the work since then so many times in all.
-    pub fn repeat_since(&mut self, earlier: Self, times: usize) {
-        self.spent =
-            earlier.spent.saturating_add((self.spent - earlier.spent).saturating_mul(times));
     }
 
     pub fn hold(&mut self, value: &Known) {

@@ -42,7 +42,9 @@ pub fn judge(lines: &[Line], vocabulary: &Vocabulary, earlier: &Ledger) -> (Vec<
     for base in Base::ALL {
         let mut lines = lines.to_vec();
         let logs = without_logs(&mut lines, base);
-        let (mut claims, ledger) = judge_products(&lines, vocabulary, earlier);
+        let mut start = earlier.for_part(vocabulary.part);
+        start.budget.retries = if logs.is_guessed { Base::ALL.len() - 1 } else { 0 };
+        let (mut claims, ledger) = judge_products(&lines, vocabulary, &start);
         for claim in &mut claims {
             let at = logs.chains.partition_point(|(span, _)| span.end < claim.span.end);
             claim.base = logs
@@ -60,19 +62,13 @@ pub fn judge(lines: &[Line], vocabulary: &Vocabulary, earlier: &Ledger) -> (Vec<
         claim.states.iter().filter(|(_, taint)| *taint == Taint::Sound).count() as isize
             - 2 * claim.faults.len() as isize
     };
-    let tries = readings.len();
-    let best =
-        readings.into_iter().min_by_key(|(claims, _)| -claims.iter().map(merit).sum::<isize>());
-    let (claims, mut ledger) = best.unwrap_or_default();
-    ledger.budget.repeat_since(earlier.budget, tries);
-    (claims, ledger)
+    readings
+        .into_iter()
+        .min_by_key(|(claims, _)| -claims.iter().map(merit).sum::<isize>())
+        .unwrap_or_default()
 }
 
-fn judge_products(
-    lines: &[Line],
-    vocabulary: &Vocabulary,
-    earlier: &Ledger,
-) -> (Vec<Claim>, Ledger) {
+fn judge_products(lines: &[Line], vocabulary: &Vocabulary, start: &Ledger) -> (Vec<Claim>, Ledger) {
     let statements = statements(lines, vocabulary);
     // A wrong value in a what-if is no claim, provided that the real one is given elsewhere.
     let mut meant = HashSet::new();
@@ -81,7 +77,7 @@ fn judge_products(
         let mut judge = Judge {
             part,
             vocabulary,
-            ledger: earlier.for_part(part),
+            ledger: start.clone(),
             claims: Vec::new(),
             conclusions: Vec::new(),
             truths: RefCell::default(),
