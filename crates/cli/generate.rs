@@ -31,8 +31,8 @@ pub struct Generate {
     /// A teaching point that every variant must have. Repeatable
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = Requirement::IDS)]
     require: Vec<String>,
-    /// The kind of the sheets and solutions; not json
-    #[arg(long, ignore_case = true, default_value = "html")]
+    /// The kind of the sheets and solutions: html, latex, markdown or text
+    #[arg(long, hide_possible_values = true, ignore_case = true, default_value = "html")]
     format: Format,
     /// The folder for problems/, sheets/ and solutions/
     #[arg(short, long, value_name = "DIR")]

@@ -100,23 +100,36 @@ fn question(problem: &Problem, name: String, place: &Place) -> Result<Question> 
         .iter()
         .flatten()
         .fold(whole(1), |scale, (_, share)| whole((share * &scale).denom().clone()) * scale);
-    let sections = derive::statements(problem).into_iter().zip(&problem.parts).zip(shares).map(|((mut blocks, part), shares)| {
-        blocks.extend((!shares.is_empty()).then(|| Block::Paragraph(say!(
-            part.lang,
-            "Type each number as a decimal, rounded to at least {digits} significant digits. Do not type a fraction or a percentage: Moodle reads 1/15 as 1. Each box is marked on its own, so round only at the end.",
-            "每个数都请填小数，四舍五入并至少保留 {digits} 位有效数字。不要填分数或百分数：Moodle 会把 1/15 读成 1。各空单独评分，所以中间结果不要舍入。",
-            digits = part.digits(),
-        ))));
-        let gaps = shares.into_iter().map(|(quantity, share)| {
-            let weight = (share * &scale).integer().ok_or_else(|| place.says("these marks have no small common unit").help("use simpler `[marks]`"))?;
-            let answers = if quantity == Quantity::Decision { choices(part) } else { numbers(part, quantity, place)? };
-            let label = Text::join([Text::from(derive::quantity(part, quantity)), "=".into()], " ");
-            Ok(Gap { label, weight, is_numerical: quantity != Quantity::Decision, answers })
-        });
+    let section = |((mut blocks, part), shares): ((Vec<_>, &Part), Vec<_>)| {
+        blocks.extend((!shares.is_empty()).then(|| how_to_type(part)));
+        let gaps = shares
+            .into_iter()
+            .map(|(quantity, share)| gap(part, quantity, &(share * &scale), place));
         Ok((blocks, gaps.collect::<Result<_>>()?))
-    });
+    };
+    let sections =
+        derive::statements(problem).into_iter().zip(&problem.parts).zip(shares).map(section);
     let solution = derive::solution(problem, Detail::Normal, false, None);
     Ok(Question { name, sections: sections.collect::<Result<_>>()?, feedback: solution })
+}
+
+fn how_to_type(part: &Part) -> Block {
+    Block::Paragraph(say!(
+        part.lang,
+        "Type each number as a decimal, rounded to at least {digits} significant digits. Do not type a fraction or a percentage: Moodle reads 1/15 as 1. Each box is marked on its own, so round only at the end.",
+        "每个数都请填小数，四舍五入并至少保留 {digits} 位有效数字。不要填分数或百分数：Moodle 会把 1/15 读成 1。各空单独评分，所以中间结果不要舍入。",
+        digits = part.digits(),
+    ))
+}
+
+fn gap(part: &Part, quantity: Quantity, weight: &Rational, place: &Place) -> Result<Gap> {
+    let weight = weight.integer().ok_or_else(|| {
+        place.says("these marks have no small common unit").help("use simpler `[marks]`")
+    })?;
+    let is_numerical = quantity != Quantity::Decision;
+    let answers = if is_numerical { numbers(part, quantity, place)? } else { choices(part) };
+    let label = Text::join([Text::from(derive::quantity(part, quantity)), "=".into()], " ");
+    Ok(Gap { label, weight, is_numerical, answers })
 }
 
 fn choices(part: &Part) -> Vec<Answer> {

@@ -101,6 +101,17 @@ impl ModelBuilder {
     }
 
     /// Replaces the 0-1 loss: a row for each true class, a column for each decision.
+    ///
+    /// ```
+    /// use bayeswork_core::{Decision, Instance, Model};
+    ///
+    /// // Class 0 is rare, but missing it costs 10.
+    /// let model = Model::builder([1, 3]).loss([[0, 10], [1, 0]]).build()?;
+    /// let result = model.classify(&Instance::new())?;
+    /// assert_eq!(result.risk(1).unwrap().to_string(), "5/2"); // 10 × 1/4
+    /// assert_eq!(result.decision(), &Decision::Winner(0));
+    /// # Ok::<(), bayeswork_core::Error>(())
+    /// ```
     pub fn loss(
         mut self,
         loss: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<Rational>>>,
@@ -125,7 +136,10 @@ impl ModelBuilder {
         {
             return Err(Error::Shape);
         }
-        let spreads_negatively = |feature: &Feature| matches!(feature, Feature::Gaussian(each) if each.iter().any(|(_, variance)| variance.is_negative()));
+        let spreads_negatively = |feature: &Feature| match feature {
+            Feature::Gaussian(each) => each.iter().any(|(_, variance)| variance.is_negative()),
+            Feature::Counted { .. } => false,
+        };
         let settings = [&model.lambda, &model.prior_lambda].into_iter().chain(&model.m);
         if by_class.flatten().chain(settings).any(Rational::is_negative)
             || model.features.iter().any(spreads_negatively)

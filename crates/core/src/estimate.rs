@@ -6,6 +6,13 @@ use crate::Rational;
 ///
 /// A prior has N_k, N and K in those places; a conditional has N_jlk, N_k and S_j.
 /// λ = 0 gives the maximum-likelihood estimate.
+///
+/// ```
+/// let prior = bayeswork_core::Model::builder([9, 6]).lambda(1).build()?.prior(0);
+/// assert_eq!((prior.count(), prior.total(), prior.outcomes()), (9, 15, 2));
+/// assert_eq!(prior.value(), Some("10/17".parse()?));
+/// # Ok::<(), bayeswork_core::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Estimate {
     count: u64,

@@ -13,14 +13,19 @@ impl Working<'_> {
         if data.has_table() || data.samples() == 0 {
             return Vec::new();
         }
-        let table = self.stated_table(say!(lang, "Count", "频数"), say!(lang, "All samples", "样本总数"), |quantity| match quantity {
-            Quantity::Conditional { feature, value, class } => {
-                let feature = &data.features[feature];
-                let is_typed = matches!(&feature.kind, Kind::Stated { known, .. } if known[value][class] == Some(Origin::Typed));
-                is_typed.then(|| Math::notation(feature.counts[value][class].samples))
-            }
-            _ => Some(Math::notation(data.class_counts[quantity.class()?].samples)),
-        });
+        let table = self.stated_table(
+            say!(lang, "Count", "频数"),
+            say!(lang, "All samples", "样本总数"),
+            |quantity| match quantity {
+                Quantity::Conditional { feature, value, class } => {
+                    let feature = &data.features[feature];
+                    let Kind::Stated { known, .. } = &feature.kind else { return None };
+                    let is_typed = known[value][class] == Some(Origin::Typed);
+                    is_typed.then(|| Math::notation(feature.counts[value][class].samples))
+                }
+                _ => Some(Math::notation(data.class_counts[quantity.class()?].samples)),
+            },
+        );
         vec![table]
     }
 

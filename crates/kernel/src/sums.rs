@@ -130,7 +130,11 @@ impl Session<'_> {
         (group.len() <= MAX_INDICES).then_some(())?;
         let is_bound =
             |index: &Index| matches!(index, Index::Free(variable) if group.contains(variable));
-        if matches!(&atoms[..], [Term::Joint(input, class)] if is_bound(input) && is_bound(class) && input.sort() == Some(&Sort::Input) && class.sort() == Some(&Sort::Class) && group.len() == 2)
+        let runs_over = |index: &Index, sort| is_bound(index) && index.sort() == Some(&sort);
+        if let [Term::Joint(input, class)] = &atoms[..]
+            && runs_over(input, Sort::Input)
+            && runs_over(class, Sort::Class)
+            && group.len() == 2
         {
             return Some(Polynomial::one());
         } else if !is_joined {

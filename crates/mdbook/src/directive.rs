@@ -196,7 +196,10 @@ impl Context {
                 let report = bayeswork_check::check(&problem, &script.text, script.flavour);
                 let mut blocks = report.document().blocks;
                 if mistakes {
-                    blocks.retain(|block| matches!(block, Block::Section(..)) || matches!(block, Block::Excerpt(excerpt) if excerpt.tone != Tone::Good));
+                    blocks.retain(|block| match block {
+                        Block::Excerpt(excerpt) => excerpt.tone != Tone::Good,
+                        _ => matches!(block, Block::Section(..)),
+                    });
                 }
                 self.answered.push((path, place.clone()));
                 Expansion::Blocks(blocks)

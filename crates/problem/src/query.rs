@@ -8,7 +8,8 @@ use crate::corpus::tokens;
 use crate::measures::measurement;
 use crate::roles::Roles;
 use crate::{
-    ABSENT, At, Count, Dataset, Kind, PRESENT, Result, TextModel, Variable, names, quoted,
+    ABSENT, At, Count, Dataset, Diagnostic, Kind, PRESENT, Result, TextModel, Variable, names,
+    quoted,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -97,17 +98,19 @@ pub fn resolve(columns: &[usize], values: &[At<String>], data: &Dataset) -> Resu
 }
 
 pub fn find_value(variable: &Variable, value: &At<String>) -> Result<usize> {
-    names::find(&variable.values, &value.value).ok_or_else(|| {
-        let (shown, name) = (quoted(&value.value), quoted(&variable.name));
-        let mut all: Vec<_> = variable.values.iter().take(6).map(String::as_str).collect();
-        all.extend((variable.values.len() > 6).then_some("…").into_iter().chain([&*value.value]));
-        let are_numbers = variable.values.len() > 3 && variable.values.iter().chain([&value.value]).all(|text| Decimal::parse(text).is_ok());
-        value.place.says(format!("{shown} is not a value of {name}")).help(format!(
-            "{}. If it is a value that never occurs, declare it: `--values '{}={}'`, or under `[values]`{}",
-            names::suggest(&variable.values, &value.value),
-            variable.name,
-            all.join(","),
-            if are_numbers { ". If the column is continuous, list it in `numeric`" } else { "" },
-        ))
-    })
+    names::find(&variable.values, &value.value).ok_or_else(|| no_such_value(variable, value))
+}
+
+fn no_such_value(Variable { name, values, .. }: &Variable, value: &At<String>) -> Diagnostic {
+    let mut all: Vec<_> = values.iter().take(6).map(String::as_str).collect();
+    all.extend((values.len() > 6).then_some("…").into_iter().chain([&*value.value]));
+    let are_numbers = values.len() > 3
+        && values.iter().chain([&value.value]).all(|text| Decimal::parse(text).is_ok());
+    let declare = format!("declare it: `--values '{name}={}'`, or under `[values]`", all.join(","));
+    let or_else =
+        if are_numbers { ". If the column is continuous, list it in `numeric`" } else { "" };
+    let error =
+        value.place.says(format!("{} is not a value of {}", quoted(&value.value), quoted(name)));
+    let nearest = names::suggest(values, &value.value);
+    error.help(format!("{nearest}. If it is a value that never occurs, {declare}{or_else}"))
 }

@@ -325,18 +325,25 @@ impl Derivation<'_> {
 
     pub fn json(&self, path: &str, lang: Lang) -> Value {
         let steps = self.steps().map(|step| {
-            let mut json = json!({ "line": step.line, "verdict": step.outcome().id(), "reading": step.statement.as_ref().map(show::statement) });
+            let (verdict, reading) =
+                (step.outcome().id(), step.statement.as_ref().map(show::statement));
+            let mut json = json!({ "line": step.line, "verdict": verdict, "reading": reading });
             match &step.verdict {
                 Verdict::Proved(grounds) => {
                     json["assumptions"] = grounds.assumed().into();
                     json["presumptions"] = grounds.presumed().into();
                     json["axioms"] = grounds.dirichlet.then_some("dirichlet").into_iter().collect();
                     json["follows_from"] = step.follows.into();
-json["only_trivial_models"] = grounds.is_cramped.into();
+                    json["only_trivial_models"] = grounds.is_cramped.into();
                 }
                 Verdict::Refuted(_) => {
-                    let story = Document { lang, title: Text::default(), blocks: step.notes(lang, false).split_off(1) };
-                    json["counterexample"] = terminal::draw(&story, Screen::default()).trim().into();
+                    let story = Document {
+                        lang,
+                        title: Text::default(),
+                        blocks: step.notes(lang, false).split_off(1),
+                    };
+                    json["counterexample"] =
+                        terminal::draw(&story, Screen::default()).trim().into();
                 }
                 Verdict::NotDecided(why) => json["reason"] = reason(lang, why).plain().into(),
             }

@@ -55,7 +55,10 @@ impl Screen {
             // Formulas and lists sit right under the sentence that introduces them.
             let introduced = matches!(previous, Some(&Block::Paragraph(_)))
                 && matches!(block, Block::Chains(_) | Block::List(..));
-            let listed = matches!((previous, block), (Some(Block::Excerpt(last)), Block::Excerpt(_)) if last.notes.is_empty());
+            let listed = match (previous, block) {
+                (Some(Block::Excerpt(last)), Block::Excerpt(_)) => last.notes.is_empty(),
+                _ => false,
+            };
             if previous.is_some() && !introduced && !listed {
                 lines.push(String::new());
             }

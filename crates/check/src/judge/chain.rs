@@ -88,9 +88,13 @@ impl Judge<'_> {
             let is_general = |form: &Form| {
                 matches!(form, Form::Name(_) | Form::Opaque | Form::Probability(_) | Form::Risk(_))
             };
-            let is_undefined = matches!(label.map(|meanings| &meanings[0]), Some(Meaning::Quantity(quantity)) if self.truth(*quantity).is_none());
+            let is_undefined = match label.map(|meanings| &meanings[0]) {
+                Some(Meaning::Quantity(quantity)) => self.truth(*quantity).is_none(),
+                _ => false,
+            };
             let has_shares = |expr: &Expr| {
-                expr.has_number() && (!expr.any(&is_general) || expr.any(&|form| matches!(form, Form::Fraction(a, b) if a.is_integer() && b.is_integer())))
+                let is_share = |form: &Form| matches!(form, Form::Fraction(a, b) if a.is_integer() && b.is_integer());
+                expr.has_number() && (!expr.any(&is_general) || expr.any(&is_share))
             };
             if (label.is_some() || hinted.is_some() && formula.chain.statistic().is_none())
                 && !is_undefined

@@ -93,7 +93,10 @@ impl Judge<'_> {
         let mut written =
             if is_sum { expr.children().into_iter().cloned().collect() } else { factors(expr) };
         // The prior times the sum of the conditionals.
-        let inner_sum = written.iter().position(|factor| matches!(&factor.form, Form::Sum(terms) if terms.iter().all(|term| !term.is_integer() || term.is(0))));
+        let is_share = |term: &Expr| !term.is_integer() || term.is(0);
+        let inner_sum = written.iter().position(
+            |factor| matches!(&factor.form, Form::Sum(terms) if terms.iter().all(is_share)),
+        );
         if let Some(index) = inner_sum.filter(|_| !is_sum) {
             let sum = written.remove(index);
             written.extend(sum.children().into_iter().cloned());

@@ -38,7 +38,10 @@ impl Judge<'_> {
         proportional: bool,
     ) -> Vec<Target> {
         let is_product = matches!(first.form, Form::Product(_) | Form::Power(..));
-        let is_quotient = matches!(&first.form, Form::Fraction(above, _) if !above.is_integer() && !matches!(above.form, Form::Sum(_)));
+        let is_quotient = match &first.form {
+            Form::Fraction(above, _) => !above.is_integer() && !matches!(above.form, Form::Sum(_)),
+            _ => false,
+        };
         let misnamed = |quantity, called, binding| Target {
             called: Some(called),
             ..Target::new(quantity, binding)
@@ -119,7 +122,12 @@ impl Judge<'_> {
         let mut targets: Vec<_> = targets.collect();
         // A bare value that fits several features stands for each in turn.
         if meanings.len() > 1 && matches!(meanings[0], Meaning::Quantity(Conditional { .. })) {
-            let is_asked = |target: &Target| matches!(target.quantity(), Some(Conditional { feature, value, .. }) if self.vocabulary.is_asked(feature, value));
+            let is_asked = |target: &Target| match target.quantity() {
+                Some(Conditional { feature, value, .. }) => {
+                    self.vocabulary.is_asked(feature, value)
+                }
+                _ => false,
+            };
             targets.sort_by_key(|target| {
                 target.quantity().is_some_and(|quantity| self.ledger.has(quantity))
             });

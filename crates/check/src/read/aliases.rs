@@ -92,7 +92,10 @@ impl Vocabulary<'_> {
     fn is_right(&self, used: &Use) -> bool {
         let (Some(expr), Some(known)) = (used.value, &used.known) else { return false };
         self.probability(used.text, Setting::default()).iter().any(|meaning| {
-            matches!(meaning, Meaning::Quantity(quantity) if self.part.value(*quantity).is_some_and(|value| Known::exact(value).admits(expr, known, false)))
+            let Meaning::Quantity(quantity) = meaning else { return false };
+            self.part
+                .value(*quantity)
+                .is_some_and(|value| Known::exact(value).admits(expr, known, false))
         })
     }
 

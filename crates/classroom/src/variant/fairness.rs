@@ -44,7 +44,10 @@ impl Requirement {
     }
 
     pub(super) fn holds(self, part: &Part, result: &Classification) -> bool {
-        let differ = |one: &Decision, other: &Decision| matches!((one, other), (Decision::Winner(a), Decision::Winner(b)) if a != b);
+        let differ = |one: &Decision, other: &Decision| match (one, other) {
+            (Decision::Winner(a), Decision::Winner(b)) => a != b,
+            _ => false,
+        };
         let under = |lambda: u8| {
             let prior = if part.method.prior_lambda == part.method.lambda { lambda } else { 0 };
             part.classify_with(&part.method.smoothed(&whole(lambda), &whole(prior)))

@@ -4,7 +4,11 @@ use super::{Chain, Form, Link, Piece, Relation};
 
 /// Gives each name its number in `P(a), P(b) = 1/2, 1/3` and in "P(a) and P(b) are both 1/2".
 pub(super) fn pair_lists(pieces: &mut Vec<Piece>) {
-    let joins = |piece: Option<&Piece>| matches!(piece, Some(Piece::Words(words, _)) if matches!(words.trim_start_matches(", "), "," | "、" | "and" | "和" | "与" | "及"));
+    const JOINERS: [&str; 6] = [",", "、", "and", "和", "与", "及"];
+    let joins = |piece: Option<&Piece>| match piece {
+        Some(Piece::Words(words, _)) => JOINERS.contains(&words.trim_start_matches(", ")),
+        _ => false,
+    };
     let links = |piece: Option<&Piece>| match piece {
         Some(Piece::Chain(chain)) if !chain.broken => chain.links.clone(),
         _ => Vec::new(),

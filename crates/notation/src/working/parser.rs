@@ -260,7 +260,9 @@ impl<'a> Parser<'a> {
             // `0.333…` goes on, and `41 %` is a percentage.
             self.at += usize::from(self.sees("…") && !base.is_integer());
             // In `9/15 % a note`, the sign starts a comment.
-            let is_note = matches!(&self.tokens[..start], [.., Token { kind: Kind::Number(_), .. }, stroke] if stroke.is('/'))
+            let is_note = start > 1
+                && matches!(self.tokens[start - 2].kind, Kind::Number(_))
+                && self.tokens[start - 1].is('/')
                 && self.peek(0).is_some_and(|sign| sign.gap != Gap::None);
             if !is_note && self.eat("%") || self.eat_word(&["percent"]) {
                 base = self.spanning(start, Form::Number(number.shifted(-2)));

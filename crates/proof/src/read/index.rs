@@ -78,7 +78,10 @@ impl Reader<'_> {
     }
 
     pub(super) fn is_size(&self, node: &Node) -> bool {
-        matches!(node, Node::Symbol(Symbol { name, below, .. }) if matches!((&**name, below.len()), ("N" | "K" | "n", 0) | ("S", 1)) && self.binding(name).is_none() && !self.names.contains_key(&(name.clone(), below.len())))
+        let Node::Symbol(Symbol { name, below, .. }) = node else { return false };
+        matches!((&**name, below.len()), ("N" | "K" | "n", 0) | ("S", 1))
+            && self.binding(name).is_none()
+            && !self.names.contains_key(&(name.clone(), below.len()))
     }
 
     /// The sort of which this is the size.
@@ -281,7 +284,10 @@ impl Reader<'_> {
     }
 
     fn is_random(&self, index: &Index) -> bool {
-        matches!((index, self.outcomes.last()), (Index::Free(variable), Some(outcome)) if *variable == outcome.input || *variable == outcome.class)
+        let (Index::Free(variable), Some(outcome)) = (index, self.outcomes.last()) else {
+            return false;
+        };
+        *variable == outcome.input || *variable == outcome.class
     }
 
     pub(super) fn events(&mut self, nodes: &[Node]) -> Read<Option<Event>> {
@@ -317,7 +323,17 @@ impl Reader<'_> {
             range.only.iter().map(|only| self.event(only)).collect::<Read<_>>()?;
         self.bindings.truncate(place);
         // Its values may not be those of a feature that is bound within it, nor free ones those of it.
-        let is_outer = |inner: &Index| !matches!(inner, Index::Free(own) if own.id >> 16 > before + self.scope.first_id as u64 && !self.bindings.iter().any(|(_, binding)| matches!(binding, Binding::Index(index) if index == inner)));
+        let is_bound_outside = |inner: &Index| {
+            self.bindings
+                .iter()
+                .any(|(_, binding)| matches!(binding, Binding::Index(index) if index == inner))
+        };
+        let is_outer = |inner: &Index| match inner {
+            Index::Free(own) if own.id >> 16 > before + self.scope.first_id as u64 => {
+                is_bound_outside(inner)
+            }
+            _ => true,
+        };
         let escapes =
             |index: &Index| index.any(&mut |inner| *inner == Index::Free(variable.clone()));
         let outside = self.free.iter().map(|(_, free)| Index::Free(free.clone())).chain(

@@ -181,7 +181,12 @@ impl Prover {
             for (atoms, own) in &body.0 {
                 let open: Vec<_> =
                     variables.iter().filter(|variable| Some(*variable) != kept).collect();
-                let is_new = |theorem: &Theorem| matches!(&theorem.fact().term, Term::Multiply(parts) if open.iter().any(|variable| parts[1].mentions(variable)));
+                let is_new = |theorem: &Theorem| match &theorem.fact().term {
+                    Term::Multiply(parts) => {
+                        open.iter().any(|variable| parts[1].mentions(variable))
+                    }
+                    _ => false,
+                };
                 let summands = self
                     .cancelling(&(times * own), atoms, wanted, &context)
                     .into_iter()
