@@ -451,3 +451,61 @@ fn a_mistake_that_earns_no_marks_costs_the_number_that_it_spoils() {
     assert_eq!(score("P(x|Y=1) = 3/9 × 1/9 = 1/18\nP(x, Y=1) = 9/15 × 1/18 = 1/30"), "17/2");
     assert_eq!(score("P(x|Y=1) = 1/18\nP(x, Y=1) = 9/15 × 3/9 × 1/9 = 1/45"), "10");
 }
+
+#[test]
+fn initials_head_the_columns_of_classes() {
+    let scores = "\nv(Y) = 3/7 × 2/3 × 2/3 = 4/21\nv(N) = 4/7 × 1/4 × 1/4 = 1/28\nSo yes.";
+    let desk = Desk::new();
+    desk.write("p.toml", "data = 't.csv'\nquery = 'sunny,calm'").write("t.csv", "sky,wind,play\nsunny,calm,yes\nsunny,gusty,yes\nrain,calm,yes\nsunny,gusty,no\nrain,calm,no\nrain,gusty,no\nrain,gusty,no");
+    for table in [
+        "       Y     N\nsunny  2/3   1/4\ncalm   2/3   1/4\n",
+        "| | Y | N |\n|-|-|-|\n| sunny | 2/3 | 1/4 |\n| calm | 2/3 | 1/4 |\n",
+    ] {
+        let (code, report) = checked(&desk, "p.toml", &format!("{table}{scores}"));
+        assert_eq!((code, &report["score"]), (0, &json!("10")), "{table}");
+    }
+}
+
+#[test]
+fn estimates_after_a_decision_open_the_next_part() {
+    let second = "P(Y=1) = 9/15\nP(X1=2|Y=1) = 4/12, P(X2=S|Y=1) = 2/12\nP(x, Y=1) = 9/15 × 4/12 × 2/12 = 1/30";
+    judged(
+        "li-hang.toml",
+        &RIGHT.concat(),
+        &[(second, "prior-smoothing correct correct follow-through")],
+    );
+}
+
+#[test]
+fn a_slip_follows_through_a_repeated_word() {
+    let desk = Desk::new();
+    desk.write("t.csv", "text,Y\ngoal goal goal win,sport\nwin vote,news");
+    let slip = [("P(sport) P(x|sport) = 1/2 × (5/7)^2 × 2/7", "follow-through")];
+    judged_on(
+        &desk,
+        "t.csv --text text --lambda 1 --query 'goal goal win'",
+        "P(goal|sport) = 5/7\n",
+        &slip,
+    );
+}
+
+#[test]
+fn a_last_sentence_names_the_class_in_any_words() {
+    let desk = Desk::new();
+    desk.write("t.csv", "色,机\n红,甲\n红,乙\n红,乙")
+        .write("p.toml", "data = 't.csv'\nquery = '红'");
+    desk.write("loss.toml", "data = 't.csv'\nquery = '红'\nloss.'甲'.'乙' = 5");
+    let scores = "P(x,甲) = 1/3\nP(x,乙) = 2/3\n";
+    judged_on(
+        &desk,
+        "p.toml",
+        scores,
+        &[("这个零件最可能来自乙。", "correct"), ("这个零件最可能来自甲。", "unread")],
+    );
+    judged_on(
+        &desk,
+        "loss.toml",
+        scores,
+        &[("We diagnose 甲, since it has the smaller risk.", "correct")],
+    );
+}

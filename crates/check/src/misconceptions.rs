@@ -134,7 +134,11 @@ pub fn estimates(
             ] {
                 add(cause, count, total, outcomes, lambda);
             }
-            add(SmoothingDenominator, count, total, words, lambda);
+            // The whole vocabulary, or only the class's own words.
+            let own = (0..words).filter(|&word| corpus.counts(word, class).0 > 0).count();
+            [words, own]
+                .into_iter()
+                .for_each(|size| add(SmoothingDenominator, count, total, size, lambda));
             add(
                 UnknownWordKept,
                 count,

@@ -1,5 +1,6 @@
 //! Which lines of a script answer which part.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use bayeswork_core::number::plain;
@@ -196,12 +197,18 @@ fn best_cut(all: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> usiz
     cuts.push(lines.len());
     let is_last = vocabularies[2..].iter().all(|later| later.part.manual.is_some());
     let total = |&cut: &usize| {
-        let (first, ledger) = judge(&lines[..cut], &vocabularies[0], earlier);
+        let (mut first, ledger) = judge(&lines[..cut], &vocabularies[0], earlier);
+        // Estimates after its decision add nothing to a part, and are more likely the next one's.
+        let after = first.iter_mut().skip_while(|claim| claim.subject != Some(Quantity::Decision));
+        let late = after
+            .filter(|claim| claim.subject.is_some_and(Quantity::is_estimate))
+            .map(|claim| claim.states.clear())
+            .count();
         let (second, _) = judge(&lines[cut..], &vocabularies[1], &ledger);
         // With more parts to come, the next may end anywhere.
         let next = if is_last { merits(&second).last() } else { merits(&second).max() };
         let [first, next] = [merits(&first).last(), next].map(Option::unwrap_or_default);
-        (first.0 + next.0, first.1 + next.1)
+        (first.0 + next.0, first.1 + next.1, Reverse(late))
     };
     cuts.into_iter().max_by_key(total).filter(|&cut| cut < lines.len()).unwrap_or(all.len())
 }

@@ -252,8 +252,12 @@ impl Judge<'_> {
         };
         let misfits =
             |fit: &Fit| fit.iter().filter(|fit| !matches!(fit, Some((_, Some(_))))).count();
-        let named: Option<Vec<_>> =
-            order.iter().map(|named| slots.iter().position(|slot| slot == named)).collect();
+        // A repeated word has a slot for each time.
+        let mut open: Vec<_> = slots.iter().map(Some).collect();
+        let take = |named| {
+            open.iter().position(|slot| *slot == Some(named)).inspect(|&at| open[at] = None)
+        };
+        let named: Option<Vec<_>> = order.iter().map(take).collect();
         let prior_last = (1..slots.len()).chain([0]).collect();
         let orders = [named.unwrap_or_default(), (0..slots.len()).collect(), prior_last];
         let mut best: Option<Fit> = None;

@@ -7,8 +7,8 @@ use bayeswork_notation::Span;
 use bayeswork_notation::working::{Line, Piece};
 
 use super::cues::{
-    ACTS, ANNOUNCES, DENIALS, EQUAL, FOLLOWS, FORMULA, LESSER, TIE, UNDECIDED, WHAT_IF, has_word,
-    last_of,
+    ACTS, ANNOUNCES, DENIALS, EQUAL, FOLLOWS, FORMULA, GREATER, LESSER, TIE, UNDECIDED, WHAT_IF,
+    has_word, last_of,
 };
 use super::vocabulary::{Event, Vocabulary, key};
 
@@ -220,13 +220,14 @@ impl Vocabulary<'_> {
         let class_of =
             |event: &Event| if let Event::Class(class) = *event { Some(class) } else { None };
         let named = self.mentions(&text).into_iter().filter(|mention| {
-            text[mention.range.clone()].chars().count() > 1
-                && text[mention.range.clone()].parse::<i64>().is_err()
+            let name = &text[mention.range.clone()];
+            name.len() > 1 && name.parse::<i64>().is_err()
         });
         let mut classes: Vec<_> =
             named.filter_map(|mention| mention.events.iter().find_map(class_of)).collect();
         classes.dedup();
-        ([WHAT_IF, LESSER].iter().all(|words| last_of(&text, words).is_none())
+        let worse = if self.part.loss.is_some() { GREATER } else { LESSER };
+        ([WHAT_IF, worse].iter().all(|words| last_of(&text, words).is_none())
             && !text.ends_with(['?', ':']))
         .then_some(())?;
         let affirms = last_of(&text, DENIALS).is_none();

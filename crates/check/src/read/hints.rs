@@ -172,6 +172,20 @@ impl Vocabulary<'_> {
         hints
     }
 
+    /// The class that each head of a table stands for, if they are initials, such as Y and N.
+    pub fn initials<'t>(&self, heads: impl Iterator<Item = &'t str>) -> Vec<Option<usize>> {
+        let class = |head: &str| match self.events(head)[..] {
+            [Event::Class(class)] if head.len() == 1 => Some(class),
+            _ => None,
+        };
+        let mut classes: Vec<_> = heads.take(100).map(class).collect();
+        // Alone, Y heads the column of classes.
+        if classes.iter().flatten().min() == classes.iter().flatten().max() {
+            classes.clear();
+        }
+        classes
+    }
+
     fn note(&self, events: &[Event], hints: &mut Hints, known: Hints) {
         let feature = hints.feature.filter(|_| hints.value.is_none());
         let values = events
@@ -234,7 +248,12 @@ impl Vocabulary<'_> {
             (Some(class), _, Some(Topic::Posterior)) => vec![Posterior(class), Score(class)],
             (Some(class), _, Some(Topic::Risk)) => vec![Risk(class)],
             (Some(class), None, None) => {
-                vec![Score(class), Prior(class), Posterior(class), Likelihood(class), Risk(class)]
+                // Under 0-1 loss, one class's risk would pass for the other's score.
+                let risk = self.part.loss.as_ref().map(|_| Risk(class));
+                [Score(class), Prior(class), Posterior(class), Likelihood(class)]
+                    .into_iter()
+                    .chain(risk)
+                    .collect()
             }
         }
     }

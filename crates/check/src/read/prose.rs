@@ -76,19 +76,19 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             // In a row of an aligned table, the line of words above heads the columns.
-            let heads =
-                (bare > 1 && self.columns.len() >= bare && (column == 0 || lead.len() <= 1))
-                    .then(|| &self.columns[self.columns.len() - bare + column.min(bare - 1)]);
-            let head = heads.map(|head| (head, vocabulary.hints(head, Hints::default()))).filter(
-                |(_, hints)| {
-                    hints.stray <= 1
-                        && (hints.class.is_some()
-                            || hints.value.is_some()
-                            || hints.topic.is_some()
-                            || hints.feature.is_some())
-                },
-            );
-            let head_hints = head.map(|(_, hints)| hints).unwrap_or_default();
+            let is_aligned =
+                bare > 1 && self.columns.len() >= bare && (column == 0 || lead.len() <= 1);
+            let head =
+                is_aligned.then(|| self.columns.len() - bare + column.min(bare - 1)).map(|at| {
+                    match vocabulary.initials(self.columns.iter().map(String::as_str)).get(at) {
+                        Some(&class @ Some(_)) => Hints { class, ..Hints::default() },
+                        _ => vocabulary.hints(&self.columns[at], Hints::default()),
+                    }
+                });
+            let head = head.filter(|hints| {
+                hints.stray <= 1 && *hints != Hints { stray: hints.stray, ..Hints::default() }
+            });
+            let head_hints = head.unwrap_or_default();
             let named = chain.links.first().and_then(|link| {
                 if let Form::Name(name) = &link.expr.form { Some(name.as_str()) } else { None }
             });

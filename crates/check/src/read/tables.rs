@@ -59,11 +59,13 @@ impl<'a> Reader<'a, '_> {
             }
         }
         self.margin.resize(cells.len(), None);
-        let heads: Vec<_> = (0..cells.len())
+        let mut heads: Vec<_> = (0..cells.len())
             .map(|column| {
                 self.header.get(column).map_or(Hints::default(), |cell| self.head_hints(cell))
             })
             .collect();
+        let initials = vocabulary.initials(self.header.iter().map(|cell| &*cell.text));
+        heads.iter_mut().zip(initials).for_each(|(head, class)| head.class = class.or(head.class));
         let is_number_column = |column: usize| {
             heads[column].class.is_some()
                 || self.header.get(column).is_some_and(|cell| symbol(cell).is_some())
