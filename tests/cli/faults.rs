@@ -116,6 +116,63 @@ fn long_or_costly_working_ends_unread() {
     }
 }
 
+fn verdicts(desk: &Desk, command: &str, working: &str) -> Vec<String> {
+    let outcome = desk.pipe(&format!("check {command} - --format json"), working.as_bytes());
+    let claims = outcome.out.parse::<Value>().unwrap()["claims"].take();
+    claims
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|claim| claim["verdict"].as_str().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn working_on_a_vast_problem_ends_unread_and_is_never_misjudged() {
+    let desk = Desk::new();
+    // The classes are alike, so each posterior is 1/400. A wrong one needs every class's 200 factors.
+    desk.write("t.csv", lines(400, |class| format!("{}c{class}", "a,".repeat(200))));
+    let command = format!("t.csv --no-header --query {}", ["a"; 200].join(","));
+    let working = lines(400, |class| format!("P(c{class}|x) = 1/7\nP(c{class}) = 1/400"));
+    let verdicts = verdicts(&desk, &command, &working);
+    for (first, due) in ["wrong", "correct"].into_iter().enumerate() {
+        let mut its: Vec<_> = verdicts.iter().skip(first).step_by(2).collect();
+        its.dedup();
+        assert_eq!(its, [due, "unread"]);
+    }
+}
+
+#[test]
+fn working_that_takes_too_long_to_share_among_parts_is_unread() {
+    let desk = Desk::new();
+    let parts = lines(200, |lambda| format!("[[part]]\nname = 'p{lambda}'\nlambda = {lambda}"));
+    desk.write("p.toml", format!("data = 'li-hang.csv'\n{parts}"));
+    let prior = |lambda: usize| format!("P(Y=1) = {}/{}", 9 + lambda, 15 + 2 * lambda);
+    let mut unheaded = verdicts(&desk, "p.toml", &lines(200, prior));
+    unheaded.dedup();
+    assert_eq!(unheaded, ["correct", "unread"]);
+    let headed = lines(200, |lambda| format!("Part p{lambda}\n{}", prior(lambda)));
+    assert_eq!(verdicts(&desk, "p.toml", &headed), ["correct"; 200]);
+}
+
+#[test]
+fn too_many_parts_or_columns_are_refused() {
+    let desk = Desk::new();
+    let parts = |count| lines(count, |index| format!("[[part]]\nname = 'p{index}'"));
+    desk.write("p.toml", format!("data = 'li-hang.csv'\n{}", parts(1_001)));
+    names(&desk.refused("solve p.toml"), "1001 parts pass the limit of 1000");
+    // Each part has 200 × 200 counts.
+    desk.write("t.csv", "X,Y\n".to_owned() + &lines(200, |i| format!("v{i},c{i}")));
+    desk.write("p.toml", format!("data = 't.csv'\n{}", parts(251)));
+    names(&desk.refused("solve p.toml"), "10000000 counts");
+    let row = |cell: &str| vec![cell; 49].join(",") + "\n";
+    desk.write("wide.csv", row("a") + &row("b"));
+    names(
+        &desk.refused("generate wide.csv --no-header --seed s --variants 1 -o out"),
+        "limit of 48",
+    );
+}
+
 #[test]
 fn a_long_derivation_is_read_only_to_its_limit() {
     let outcome = Desk::new()

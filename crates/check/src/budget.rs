@@ -1,13 +1,18 @@
 //! What a chain costs to judge, so that no script takes long. Work is counted, never timed.
 
 use bayeswork_notation::working::{Chain, Expr, Form};
+use bayeswork_problem::{Part, Quantity};
 
 use crate::known::Known;
 
 /// The work that one script may take, in numbers read. What lies beyond it is unread.
-const BUDGET: usize = 60_000;
+pub const BUDGET: usize = 60_000;
 /// Reducing a fraction takes time as the square of its digits; this many count as one number.
 const DIGITS_A_UNIT: usize = 200;
+/// The problem's own values that one script may draw on. In a large problem, one short claim needs many.
+const LOOKUPS: usize = 4_000_000;
+/// A density is as slow as this many look-ups.
+pub const DENSITY: usize = 400;
 
 #[derive(Clone, Copy, Default)]
 pub struct Budget {
@@ -16,6 +21,36 @@ pub struct Budget {
     held: usize,
     /// How many more times each chain is judged, under other bases.
     pub retries: usize,
+    pub lookups: Lookups,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Lookups(usize);
+
+impl Lookups {
+    pub fn and(self, more: usize) -> Self {
+        Self(self.0.saturating_add(more))
+    }
+
+    pub fn are_spent(self) -> bool {
+        self.0 > LOOKUPS
+    }
+
+    /// What it costs to work with a value of this length.
+    pub fn of_bits(bits: u64) -> usize {
+        1 + (bits as usize / 400).saturating_pow(2)
+    }
+
+    /// What it costs to solve the part again by wrong rules, unless that would starve the claims.
+    pub fn of_wrong_rules(part: &Part) -> Option<usize> {
+        let classes = part.classes().len();
+        let factors = part.given().count() + DENSITY * part.numeric_features().count();
+        let losses = if part.loss.is_some() { classes } else { 0 };
+        let evidence = part.value(Quantity::Evidence).map_or(0, |value| Known::exact(value).bits());
+        let each = (part.data.values() / 8 + factors)
+            .saturating_add(Self::of_bits(evidence).saturating_mul(1 + losses));
+        Some(each.saturating_mul(3 * classes)).filter(|&cost| cost <= LOOKUPS / 8)
+    }
 }
 
 impl Budget {
@@ -36,9 +71,10 @@ impl Budget {
         total <= BUDGET
     }
 
-    /// How many times over the work since then could be afforded.
-    pub fn times_since(self, earlier: Self) -> usize {
-        BUDGET / (self.spent - earlier.spent).max(1)
+    /// The work since then, on the scale of `BUDGET`.
+    pub fn since(self, earlier: Self) -> usize {
+        let lookups = (self.lookups.0 - earlier.lookups.0) / (LOOKUPS / BUDGET);
+        lookups.max(self.spent - earlier.spent).max(1)
     }
 
     pub fn hold(&mut self, value: &Known) {

@@ -15,13 +15,18 @@ const WORDS_FOR_PART: [&str; 12] = [
 /// Whether a line starts with this heading, which must not run on into a longer word or number.
 fn starts_with(line: &str, heading: &str) -> bool {
     let wanted = key(heading);
-    let mut ends = line
+    let ends = line
         .char_indices()
         .skip(1)
         .map(|(at, _)| at)
         .chain([line.len()])
         .take(heading.len() * 2 + 8);
-    ends.any(|end| {
+    // The next character can change a key's last one.
+    let may_fit = |&end: &usize| {
+        let seen = key(&line[..end]);
+        wanted.starts_with(&seen[..seen.floor_char_boundary(seen.len().saturating_sub(1))])
+    };
+    ends.take_while(may_fit).any(|end| {
         let (seen, rest) = line.split_at(end);
         let runs_on = |c: char| {
             c.is_ascii_alphanumeric()

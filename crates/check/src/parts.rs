@@ -7,6 +7,7 @@ use bayeswork_core::number::plain;
 use bayeswork_notation::working::Line;
 use bayeswork_problem::{Part, Problem, Quantity};
 
+use crate::budget::BUDGET;
 use crate::claim::{Claim, Verdict};
 use crate::headings::opens;
 use crate::judge::{Ledger, judge};
@@ -14,17 +15,22 @@ use crate::read::{Vocabulary, key};
 
 /// The most places at which the start of a part is tried.
 const MAX_CUTS: usize = 24;
-/// The most text that is judged for one of them, and for all.
-const TRIAL_BYTES: (usize, usize) = (30_000, 150_000);
+/// The most text that is judged for one of them.
+const TRIAL_BYTES: usize = 30_000;
+/// Prose is work too: this much counts as one number.
+const BYTES_A_UNIT: usize = 3;
+/// The work of trying them, for all the parts that lack a heading.
+const MAX_SEARCH: usize = 3 * BUDGET;
 
-/// Each part's lines. A table with a column for each part gives each its own column.
+/// Each part's lines, and those that it would take too long to place.
+/// A table with a column for each part gives each its own column.
 pub fn divide(
     problem: &Problem,
     mut lines: Vec<Line>,
     vocabularies: &[Vocabulary],
-) -> Vec<Vec<Line>> {
+) -> (Vec<Vec<Line>>, Vec<Line>) {
     if problem.parts.len() == 1 {
-        return vec![lines];
+        return (vec![lines], Vec::new());
     }
     let mut shared = vec![Vec::new(); problem.parts.len()];
     for table in lines
@@ -51,8 +57,10 @@ pub fn divide(
             line.cells.clear();
         }
     }
+    let mut ranges = headed(problem, &lines);
+    let unplaced = place_unheaded(&mut ranges, &lines, vocabularies);
     let parts =
-        ranges(problem, &lines, vocabularies).into_iter().zip(shared).map(|(range, mut shared)| {
+        ranges.into_iter().map(Option::unwrap_or_default).zip(shared).map(|(range, mut shared)| {
             let at = shared.first().map_or(0, |first| {
                 lines[range.clone()]
                     .iter()
@@ -69,7 +77,7 @@ pub fn divide(
             ]
             .concat()
         });
-    parts.collect()
+    (parts.collect(), unplaced)
 }
 
 /// The part that a column's head names, by its name or by its λ.
@@ -88,8 +96,8 @@ fn owner(problem: &Problem, head: &str) -> Option<usize> {
     named.or_else(|| fitting.next().filter(|_| fitting.next().is_none()))
 }
 
-/// Each part's lines, by their headings or, where some are missing, in the parts' order.
-fn ranges(problem: &Problem, lines: &[Line], vocabularies: &[Vocabulary]) -> Vec<Range<usize>> {
+/// The lines under each part's heading. The first part needs none.
+fn headed(problem: &Problem, lines: &[Line]) -> Vec<Option<Range<usize>>> {
     let count = problem.parts.len();
     let texts: Vec<_> = lines.iter().map(Line::text).collect();
     let has_working = |range: Range<usize>| {
@@ -135,33 +143,47 @@ fn ranges(problem: &Problem, lines: &[Line], vocabularies: &[Vocabulary]) -> Vec
         None => ranges[0] = Some(0..first),
         _ => {}
     }
-    let mut ledger = Ledger::default();
-    for part in 0..count - 1 {
+    ranges
+}
+
+/// Gives each part with no heading the end of the part before it. Returns the lines left unplaced.
+fn place_unheaded(
+    ranges: &mut [Option<Range<usize>>],
+    lines: &[Line],
+    vocabularies: &[Vocabulary],
+) -> Vec<Line> {
+    let (mut ledger, mut searched, mut unplaced) = (Ledger::default(), 0, Vec::new());
+    for part in 0..ranges.len() - 1 {
         let range = ranges[part].clone().unwrap_or_default();
         if ranges[part + 1].is_none() {
-            let is_manual = problem.parts[part + 1].manual.is_some();
-            let cut = if is_manual {
+            let cut = if vocabularies[part + 1].part.manual.is_some() {
                 range.end
+            } else if searched > MAX_SEARCH {
+                unplaced.extend_from_slice(&lines[range]);
+                ranges[part] = None;
+                continue;
             } else {
-                range.start + best_cut(&lines[range.clone()], &vocabularies[part..], &ledger)
+                let lines = &lines[range.clone()];
+                range.start + best_cut(lines, &vocabularies[part..], &ledger, &mut searched)
             };
             (ranges[part], ranges[part + 1]) = (Some(range.start..cut), Some(cut..range.end));
         }
         if ranges.iter().any(Option::is_none) {
-            ledger = judge(
-                &lines[ranges[part].clone().unwrap_or_default()],
-                &vocabularies[part],
-                &ledger,
-            )
-            .1;
+            let lines = &lines[ranges[part].clone().unwrap_or_default()];
+            ledger = judge(lines, &vocabularies[part], &ledger).1;
         }
     }
-    ranges.into_iter().map(Option::unwrap_or_default).collect()
+    unplaced
 }
 
 /// Where the first of these parts ends: at the place that leaves most right and least wrong.
-fn best_cut(all: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> usize {
-    let lines = &all[..Line::within(all, TRIAL_BYTES.0)];
+fn best_cut(
+    all: &[Line],
+    vocabularies: &[Vocabulary],
+    earlier: &Ledger,
+    searched: &mut usize,
+) -> usize {
+    let lines = &all[..Line::within(all, TRIAL_BYTES)];
     let line_of = |claim: &Claim| {
         lines.iter().position(|line| line.span.end >= claim.span.end).unwrap_or(lines.len())
     };
@@ -187,10 +209,10 @@ fn best_cut(all: &[Line], vocabularies: &[Vocabulary], earlier: &Ledger) -> usiz
     cuts.extend(next.iter().take(2000).find(only_next).map(line_of));
     cuts.sort_unstable();
     cuts.dedup();
-    let bytes = lines.iter().map(Line::length).sum::<usize>().max(1);
-    cuts.truncate(
-        MAX_CUTS.min(TRIAL_BYTES.1 / bytes).min(ledger.budget.times_since(earlier.budget)),
-    );
+    let bytes = lines.iter().map(Line::length).sum::<usize>();
+    let work = ledger.budget.since(earlier.budget).max(bytes / BYTES_A_UNIT);
+    cuts.truncate(MAX_CUTS.min(BUDGET / work));
+    *searched = searched.saturating_add(work.saturating_mul(cuts.len() + 3));
     if cuts.is_empty() {
         return all.len();
     }

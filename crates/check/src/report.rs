@@ -11,7 +11,7 @@ use crate::claim::{Claim, Verdict};
 use crate::judge::{Ledger, judge};
 use crate::known::Taint;
 use crate::marks::{PartMarks, marks};
-use crate::read::Vocabulary;
+use crate::read::vocabularies;
 use crate::{headings, parts};
 
 /// Lines of a script that are read, and bytes of them without markup. Working after them is unread.
@@ -49,17 +49,10 @@ pub fn check<'a>(problem: &'a Problem, text: &'a str, flavour: Flavour) -> Repor
     let mut lines: Vec<_> =
         lines.drain(section.clone().flatten().unwrap_or(0..lines.len())).collect();
     beyond.splice(..0, lines.split_off(Line::within(&lines, MAX_BYTES)));
-    let vocabularies: Vec<_> = problem
-        .parts
-        .iter()
-        .map(|part| {
-            let mut vocabulary = Vocabulary::new(part);
-            vocabulary.learn(&lines);
-            vocabulary
-        })
-        .collect();
+    let vocabularies = vocabularies(&problem.parts, &lines);
     let (mut ledger, mut judged) = (Ledger::default(), Vec::new());
-    for (index, lines) in parts::divide(problem, lines, &vocabularies).into_iter().enumerate() {
+    let (divided, unplaced) = parts::divide(problem, lines, &vocabularies);
+    for (index, lines) in divided.into_iter().enumerate() {
         let mut claims = Vec::new();
         if problem.parts[index].manual.is_none() {
             (claims, ledger) = judge(&lines, &vocabularies[index], &ledger);
@@ -82,7 +75,9 @@ pub fn check<'a>(problem: &'a Problem, text: &'a str, flavour: Flavour) -> Repor
         .map(|(part, (claims, inherited))| marks(part, claims, inherited, &mut charged))
         .collect();
     let mut claims: Vec<_> = judged.into_iter().flat_map(|(claims, _)| claims).collect();
-    let unreached = beyond.iter().find(|line| !line.cells.is_empty());
+    let unreached = [&unplaced, &beyond]
+        .into_iter()
+        .filter_map(|lines| lines.iter().find(|line| !line.cells.is_empty()));
     claims.extend(unreached.map(|line| Claim::unread(line.span.clone())));
     Report { problem, text, lines: Lines::new(text), claims, marks }
 }

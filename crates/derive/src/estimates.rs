@@ -254,14 +254,13 @@ impl Working<'_> {
     /// Tables with a row for each feature value and a column for each class.
     fn by_class(&self, rows: &[Row], cell: impl Fn(Row, usize) -> Text) -> Vec<Block> {
         let (lang, data) = (self.lang, &self.part.data);
+        // With missing cells, the class's size is not every row's denominator.
+        let mut features = rows.chunk_by(|a, b| a.feature == b.feature).map(|rows| rows[0].feature);
+        let totals_differ =
+            features.any(|j| data.missing(j) > 0 || matches!(data.features[j].kind, Kind::Tokens));
         let tables = self.classes.chunks(CLASSES_ACROSS).map(|classes| {
             let heads = classes.iter().map(|&class| {
-                // With missing cells, the class's size is not every row's denominator.
-                if rows.iter().any(|row| {
-                    data.missing(row.feature) > 0
-                        || matches!(data.features[row.feature].kind, Kind::Tokens)
-                }) || data.samples() == 0
-                {
+                if totals_differ || data.samples() == 0 {
                     return class_event(self.part, class).into();
                 }
                 let samples = symbols::samples(lang, data.class_counts[class].samples);

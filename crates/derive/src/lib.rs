@@ -48,5 +48,6 @@ pub mod internal {
     pub use crate::json::json;
     pub use crate::numbers::with_result;
     pub use crate::symbols::{event, quantity, rows};
+    pub use crate::table::QUESTION_COLUMNS;
     pub use crate::working::worked;
 }

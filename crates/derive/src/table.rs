@@ -7,6 +7,8 @@ use crate::symbols::LABEL_LENGTH;
 
 const SOLUTION_ROWS: usize = 30;
 const MAX_COLUMNS: usize = 12;
+/// The most columns that a question's table shows.
+pub const QUESTION_COLUMNS: usize = 48;
 
 /// A question needs the whole table, so it shows as much as was kept.
 pub fn data_table(problem: &Problem, for_question: bool) -> Vec<Block> {
@@ -16,7 +18,7 @@ pub fn data_table(problem: &Problem, for_question: bool) -> Vec<Block> {
     }
     let mut columns: Vec<_> =
         (0..data.header.len()).filter(|&c| !data.header[c].is_empty()).collect();
-    let (named, most) = (columns.len(), if for_question { 4 * MAX_COLUMNS } else { MAX_COLUMNS });
+    let (named, most) = (columns.len(), if for_question { QUESTION_COLUMNS } else { MAX_COLUMNS });
     if named > most {
         // The class comes first in line for a place, and then the features in use.
         let in_use = |c: &usize| {

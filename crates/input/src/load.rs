@@ -11,6 +11,7 @@ use crate::problem_file::{Data, ProblemFile};
 use crate::source::Source;
 use crate::table::{self, Layout};
 
+const MAX_PARTS: usize = 1_000;
 /// In MiB.
 const MAX_PROBLEM_FILE: u64 = 64;
 
@@ -76,6 +77,11 @@ fn resolve(
             .help("keep the table, or [class-counts] and [counts]"));
     }
     let plan = plan(file, flags)?;
+    if plan.parts.len() > MAX_PARTS {
+        return Err(place
+            .says(format!("{} parts pass the limit of {MAX_PARTS}", plan.parts.len()))
+            .help("share the parts, or the queries, among several runs"));
+    }
     let problem = match data {
         Some(Data::File(name)) => read_file(name, &layout, plan, &mut warnings)?,
         Some(Data::Inline(text, line)) => table::read_text(

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use crate::roles::{Roles, Scheme};
-use crate::tally::Tally;
-use crate::{Column, Dataset, Diagnostic, Part, Place, Plan, Problem, Result, Row, query};
+use crate::tally::{MAX_COUNT_CELLS, Tally};
+use crate::{
+    Column, Dataset, Diagnostic, Part, Place, Plan, Problem, Result, Row, Settings, query,
+};
 
 pub struct Counting {
     plan: Plan,
@@ -80,6 +82,21 @@ pub fn assemble(
 ) -> Result<Problem> {
     for (roles, index) in &parts {
         query::admit_measurements(roles, &mut datasets[*index])?;
+    }
+    // Each part has a model of its own.
+    let cells = |(settings, (_, index)): (&Settings, &(Roles, usize))| {
+        let (data, classes) = (&datasets[*index], datasets[*index].class_counts.len());
+        let losses = if settings.loss.is_some() { classes } else { 0 };
+        classes * data.values().max(losses)
+    };
+    let cells = plan.parts.iter().zip(&parts).map(cells).fold(0, usize::saturating_add);
+    if parts.len() > 1 && cells > MAX_COUNT_CELLS {
+        return Err(table
+            .says(format!(
+                "the {} parts together need more than the limit of {MAX_COUNT_CELLS} counts",
+                parts.len()
+            ))
+            .help("share the parts, or the queries, among several runs"));
     }
     let datasets: Vec<_> = datasets.into_iter().map(Arc::new).collect();
     let Plan { title, question, heading, lang, parts: settings } = plan;

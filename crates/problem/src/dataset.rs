@@ -130,4 +130,9 @@ impl Dataset {
                 _ => self.samples(),
             }
     }
+
+    /// Σ_j S_j: the counts that each class has.
+    pub fn values(&self) -> usize {
+        self.features.iter().map(|feature| feature.counts.len()).sum()
+    }
 }

@@ -19,7 +19,7 @@ impl Judge<'_> {
     /// Judges a chain. If it is an aside, its wrong claims are returned and leave no trace.
     pub(super) fn chain(&mut self, formula: &Formula, aside: bool) -> Vec<Claim> {
         let chain = formula.chain;
-        if !self.ledger.budget.afford(chain) || chain.broken {
+        if !self.ledger.budget.afford(chain) || chain.broken || self.is_spent() {
             let is_working = chain.links.is_empty()
                 || chain
                     .links
@@ -35,7 +35,7 @@ impl Judge<'_> {
             return Vec::new();
         }
         let segments: Vec<_> = chain.links.chunk_by(|_, next| !is_comparison(next)).collect();
-        let mut held = Vec::new();
+        let (mut held, before) = (Vec::new(), self.claims.len());
         let values: Vec<_> = segments
             .iter()
             .map(|links| self.segment(formula, links, segments.len() == 1, aside, &mut held))
@@ -44,6 +44,10 @@ impl Judge<'_> {
             let claim = self.comparison(formula, &segments, values);
             self.claims
                 .extend(claim.filter(|claim| !(formula.aside && claim.verdict == Verdict::Wrong)));
+        }
+        if self.is_spent() {
+            self.claims.splice(before.., [Claim::unread(chain.span.clone())]);
+            held.clear();
         }
         held
     }

@@ -50,10 +50,15 @@ impl Judge<'_> {
             .filter(is_timely)
             .map(|(_, conclusion)| conclusion)
             .collect();
-        if conclusions.iter().any(|conclusion| conclusion.firm || !conclusion.aside) {
+        let meant = conclusions.iter().filter(|conclusion| conclusion.firm || !conclusion.aside);
+        if meant.clone().next().is_some() && !self.is_spent() {
             self.promote_partial_products();
         }
         let (favoured, taint) = self.favoured();
+        if self.is_spent() {
+            self.claims.extend(meant.map(|conclusion| Claim::unread(conclusion.span.clone())));
+            return;
+        }
         let is_favoured = |conclusion: &&&Conclusion| {
             favoured.iter().any(|decision| agrees(conclusion.says, decision))
         };
@@ -124,7 +129,6 @@ impl Judge<'_> {
             }
             self.claims.push(claim);
         }
-        self.claims.sort_by_key(|claim| (claim.span.end, claim.span.start));
     }
 
     fn said(&self, says: Says) -> Math {
@@ -163,7 +167,8 @@ impl Judge<'_> {
         let is_partial = self.ledger.partials.iter().any(|(factors, known, _)| {
             factors.first().and_then(|factor| factor.class()) == Some(class) && is_it(known)
         });
-        if is_partial && !self.current(Quantity::Score(class)).is_some_and(|score| is_it(&score)) {
+        let is_whole = || self.current(Quantity::Score(class)).is_some_and(|score| is_it(&score));
+        if is_partial && !is_whole() && !self.is_spent() {
             self.promote_partial_products();
         }
     }

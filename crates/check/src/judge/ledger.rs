@@ -9,7 +9,7 @@ use bayeswork_notation::working::{Expr, Form};
 use bayeswork_problem::{Dataset, Method, Misconception, Moment, Part, Quantity};
 
 use super::Judge;
-use crate::budget::Budget;
+use crate::budget::{Budget, DENSITY, Lookups};
 use crate::known::{Known, Taint};
 use crate::read::Meaning;
 
@@ -108,6 +108,14 @@ impl Ledger {
 }
 
 impl Judge<'_> {
+    pub(super) fn spend(&self, cost: usize) {
+        self.lookups.update(|spent| spent.and(cost.saturating_mul(1 + self.ledger.budget.retries)));
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.lookups.get().are_spent()
+    }
+
     pub(super) fn truth(&self, quantity: Quantity) -> Option<Known> {
         let zero_one = || match quantity {
             Quantity::Risk(class) => {
@@ -118,26 +126,37 @@ impl Judge<'_> {
         self.truths
             .borrow_mut()
             .entry(quantity)
-            .or_insert_with(|| self.part.value(quantity).or_else(zero_one).map(Known::exact))
+            .or_insert_with(|| {
+                self.spend(if self.is_measured(quantity) { DENSITY } else { 1 });
+                self.part.value(quantity).or_else(zero_one).map(Known::exact)
+            })
             .clone()
     }
 
     pub(super) fn wrong_values(&self, quantity: Quantity) -> Vec<(Misconception, Rational)> {
+        let values = || {
+            if !quantity.is_estimate() {
+                self.spend(Lookups::of_wrong_rules(self.part)?);
+            }
+            (!self.is_spent()).then(|| crate::misconceptions::wrong_values(self.part, quantity))
+        };
         self.wrong
             .borrow_mut()
             .entry(quantity)
-            .or_insert_with(|| crate::misconceptions::wrong_values(self.part, quantity))
+            .or_insert_with(|| values().unwrap_or_default())
             .clone()
     }
 
     /// What the writer now takes a quantity to be.
     pub(super) fn current(&self, quantity: Quantity) -> Option<Known> {
+        (!self.is_spent()).then_some(())?;
         self.ledger
             .own(quantity)
             .last()
             .cloned()
             .or_else(|| self.derived(quantity).into_iter().next())
             .or_else(|| self.truth(quantity))
+            .inspect(|known| self.spend(Lookups::of_bits(known.bits())))
     }
 
     fn currents(&self, quantities: impl IntoIterator<Item = Quantity>) -> Option<Vec<Known>> {
@@ -194,7 +213,8 @@ impl Judge<'_> {
                 .into(),
             _ => Vec::new(),
         };
-        routes.into_iter().flatten().collect()
+        let routes = routes.into_iter().flatten();
+        routes.inspect(|known| self.spend(Lookups::of_bits(known.bits()))).collect()
     }
 
     /// 1 less the writer's own values for the rest of the distribution.

@@ -6,6 +6,7 @@ use bayeswork_notation::working::Expr;
 use bayeswork_problem::{Misconception, Moment, Quantity};
 
 use super::Judge;
+use crate::budget::DENSITY;
 use crate::known::{Known, Taint};
 use crate::misconceptions::misused_spread;
 
@@ -59,6 +60,7 @@ impl Judge<'_> {
                 );
                 let density = |variance: Known| {
                     Known::mixing([mean.as_ref()?, &variance], |[mean, variance]| {
+                        self.spend(DENSITY);
                         Some(gaussian::density(x.as_ref()?, mean, variance)?.value())
                     })
                 };

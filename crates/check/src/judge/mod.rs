@@ -11,13 +11,14 @@ mod product;
 mod reading;
 mod targets;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use bayeswork_core::Rational;
 use bayeswork_notation::working::Line;
 use bayeswork_problem::{Misconception, Part, Quantity};
 
+use crate::budget::Lookups;
 use crate::claim::{Claim, Verdict};
 use crate::known::{Known, Taint};
 use crate::read::{Base, Conclusion, Statement, Vocabulary, statements, without_logs};
@@ -33,6 +34,8 @@ struct Judge<'a> {
     /// Densities and wrong rules are slow to work out, and are asked for again and again.
     truths: RefCell<HashMap<Quantity, Option<Known>>>,
     wrong: RefCell<HashMap<Quantity, Vec<(Misconception, Rational)>>>,
+    /// Once these are spent no value is found, so whatever was being judged must be left unread.
+    lookups: Cell<Lookups>,
 }
 
 /// Judges a part's lines, starting from what the writer found in earlier parts.
@@ -82,6 +85,7 @@ fn judge_products(lines: &[Line], vocabulary: &Vocabulary, start: &Ledger) -> (V
             conclusions: Vec::new(),
             truths: RefCell::default(),
             wrong: RefCell::default(),
+            lookups: start.budget.lookups.into(),
         };
         let mut asides = Vec::new();
         for (index, statement) in statements.iter().enumerate() {
@@ -112,6 +116,8 @@ fn judge_products(lines: &[Line], vocabulary: &Vocabulary, start: &Ledger) -> (V
         };
         if !asides.iter().any(|(_, claim)| is_meant(claim)) {
             judge.decide();
+            judge.claims.sort_by_key(|claim| (claim.span.end, claim.span.start));
+            judge.ledger.budget.lookups = judge.lookups.get();
             return (judge.claims, judge.ledger);
         }
         // If one is meant then so is its context, and a second round settles it.

@@ -1,6 +1,7 @@
 //! Learns a writer's own names, such as C1 for a class or 晴 for Sunny, from the numbers given to them.
 
 use bayeswork_notation::working::{Expr, Form, Line};
+use bayeswork_problem::Part;
 
 use super::meaning::{Meaning, Setting, cuts, items};
 use super::vocabulary::{Event, Vocabulary, key};
@@ -9,28 +10,49 @@ use crate::known::Known;
 
 const MAX_ALIASES: usize = 40;
 const MAX_USES: usize = 400;
+/// Readings that may be tried for all parts together. A name that is not learnt by then stays unread.
+const MAX_TRIALS: usize = 150_000;
 
 /// A probability as written, and the first number given for it if it stands alone.
 struct Use<'a> {
     text: &'a str,
+    /// Its items, each with the key of its value.
+    names: Vec<(String, String)>,
     value: Option<&'a Expr>,
     known: Option<Known>,
     /// Whether it multiplies, or is multiplied out.
     in_product: bool,
 }
 
+/// Each part's vocabulary, with the names that these lines teach it.
+pub fn vocabularies<'a>(parts: &'a [Part], lines: &[Line]) -> Vec<Vocabulary<'a>> {
+    let (uses, mut trials) = (uses(lines), MAX_TRIALS);
+    let learnt = parts.iter().map(|part| {
+        let mut vocabulary = Vocabulary::new(part);
+        vocabulary.learn(&uses, &mut trials);
+        vocabulary
+    });
+    learnt.collect()
+}
+
 impl Vocabulary<'_> {
-    pub fn learn(&mut self, lines: &[Line]) {
-        let uses = uses(lines);
-        let (mut unknown, mut named) = (Vec::<String>::new(), Vec::new());
-        for name in uses.iter().flat_map(|used| names(used.text)) {
-            let events = self.events(&name);
-            let short = key(name.rsplit('=').next().unwrap_or_default());
+    fn learn(&mut self, uses: &[Use], trials: &mut usize) {
+        // A value that many columns share is slow to look up.
+        let slowness = 1 + self.values.values().map(Vec::len).max().unwrap_or(0) / 100;
+        let mut afford = |count: usize| {
+            trials.checked_sub(count * slowness).inspect(|left| *trials = *left).is_some()
+        };
+        if !afford(uses.len()) {
+            return;
+        }
+        let (mut unknown, mut named) = (Vec::new(), Vec::new());
+        for item @ (name, short) in uses.iter().flat_map(|used| &used.names) {
+            let events = self.events(name);
             let valued =
-                || uses.iter().any(|used| used.value.is_some() && names(used.text).contains(&name));
+                || uses.iter().any(|used| used.value.is_some() && used.names.contains(item));
             // `e` is usually the evidence, but may be short for the class edible.
             let is_initial =
-                || self.part.data.class.values.iter().any(|class| key(class).starts_with(&short));
+                || self.part.data.class.values.iter().any(|class| key(class).starts_with(short));
             let is_free = events == [Event::General]
                 || events == [Event::Instance] && short != "x" && is_initial();
             if !unknown.contains(&short)
@@ -43,11 +65,14 @@ impl Vocabulary<'_> {
         unknown.truncate(MAX_ALIASES);
         // A name that is learnt can make the claims of another readable.
         for last_round in [false, false, true] {
-            unknown.retain(|name| {
+            unknown.retain(|&name| {
                 let its_uses: Vec<_> = uses
                     .iter()
-                    .filter(|used| names(used.text).iter().any(|item| is(item, name)))
+                    .filter(|used| used.names.iter().any(|(_, short)| short == name))
                     .collect();
+                if !afford(its_uses.len() * candidates(self.part).count()) {
+                    return false;
+                }
                 let event = self
                     .best(name, &its_uses, &named)
                     .or_else(|| last_round.then(|| self.by_place(name, &its_uses, &named))?);
@@ -58,13 +83,7 @@ impl Vocabulary<'_> {
     }
 
     fn best(&mut self, name: &str, uses: &[&Use], named: &[Event]) -> Option<Event> {
-        let part = self.part;
-        let events = part
-            .classes()
-            .map(Event::Class)
-            .chain(part.given().map(|(j, l)| Event::Value(j, l)))
-            .take(200);
-        let mut scored: Vec<_> = events
+        let mut scored: Vec<_> = candidates(self.part)
             .map(|event| {
                 self.aliases.insert(name.into(), event);
                 (uses.iter().filter(|used| self.is_right(used)).count(), event)
@@ -127,13 +146,22 @@ impl Vocabulary<'_> {
     }
 }
 
-fn is(item: &str, name: &str) -> bool {
-    key(item.rsplit('=').next().unwrap_or_default()) == name
+/// What a writer may have a name of their own for.
+fn candidates(part: &Part) -> impl Iterator<Item = Event> {
+    part.classes().map(Event::Class).chain(part.given().map(|(j, l)| Event::Value(j, l))).take(200)
 }
 
-fn names(text: &str) -> Vec<String> {
+fn value_key(item: &str) -> String {
+    key(item.rsplit('=').next().unwrap_or_default())
+}
+
+fn is(item: &str, name: &str) -> bool {
+    value_key(item) == name
+}
+
+fn names(text: &str) -> Vec<(String, String)> {
     let (left, right) = cuts(text)[0];
-    [items(left), items(right)].concat()
+    [left, right].into_iter().flat_map(items).map(|item| (item.clone(), value_key(&item))).collect()
 }
 
 fn uses(lines: &[Line]) -> Vec<Use<'_>> {
@@ -152,6 +180,7 @@ fn uses(lines: &[Line]) -> Vec<Use<'_>> {
         Some(factors.into_iter().filter_map(move |factor| match &factor.form {
             Form::Probability(text) => Some(Use {
                 text,
+                names: names(text),
                 value: stands_for_all.then_some(value),
                 known: known.clone(),
                 in_product,

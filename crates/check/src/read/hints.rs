@@ -192,7 +192,8 @@ impl Vocabulary<'_> {
             .iter()
             .filter_map(|event| if let Event::Value(j, l) = *event { Some((j, l)) } else { None });
         let values = values.filter(|(j, _)| {
-            self.part.features.contains(j) || events.len() == 1 && known.class.is_some()
+            self.part.features.binary_search(j).is_ok()
+                || events.len() == 1 && known.class.is_some()
         });
         let wanted = feature.or(known.feature);
         let value = values.min_by_key(|&(j, l)| (Some(j) != wanted, !self.is_asked(j, l)));

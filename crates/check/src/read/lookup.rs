@@ -4,6 +4,9 @@ use super::vocabulary::{
     CLASS_NAMES, Column, Event, NO, Vocabulary, YES, column_of, event, key, spelling,
 };
 
+/// Among more names than this, one that resembles a writer's is as likely chance, and slow to find.
+const MAX_GUESSED: usize = 1_000;
+
 /// As keys.
 const NEGATIONS: [&str; 14] =
     ["without", "不含", "无", "¬", "!", "~", "not", "non", "no", "dont", "不是", "非", "不", "未"];
@@ -140,38 +143,39 @@ impl Vocabulary<'_> {
             }
         }
         if found.is_empty() && guess {
-            // One letter may shorten a class, as Y does Yes; it takes more to pick out a value.
-            let columns = self.all_columns().filter(|column| {
-                column.is_none_or(|j| {
-                    self.part.features.binary_search(&j).is_ok()
-                        && !self.part.data.features[j].is_word()
-                })
-            });
-            found = columns
-                .flat_map(|column| {
-                    self.resembling(
-                        column,
-                        name,
-                        column.is_none() && !["c", "a", "b"].contains(&name),
-                    )
-                })
-                .collect();
+            found = self
+                .like_values
+                .borrow_mut()
+                .entry(name.into())
+                .or_insert_with(|| self.resembling_any(name))
+                .clone();
         }
         found
     }
 
+    /// The class, and the values of features in use, that this shortens or misspells.
+    fn resembling_any(&self, name: &str) -> Vec<Event> {
+        let features = self.part.features.iter().take_while(|_| self.labels <= MAX_GUESSED);
+        let features = features.filter(|&&j| !self.part.data.features[j].is_word());
+        // One letter may shorten a class, as Y does Yes; it takes more to pick out a value.
+        let class = self.resembling(None, name, !["c", "a", "b"].contains(&name));
+        class
+            .into_iter()
+            .chain(features.filter_map(|&j| self.resembling(Some(j), name, false)))
+            .collect()
+    }
+
     fn labelled(&self, text: &str, name: &str) -> Vec<Event> {
-        let mut found = self.values.get(name).cloned().unwrap_or_default();
-        // Values that differ only in letter case were declared apart.
+        let all = self.values.get(name).map_or(&[][..], Vec::as_slice);
+        // Values of one column that differ only in letter case were declared apart.
         let is_spelt = |event: &Event| {
             self.label(*event).is_some_and(|label| spelling(label) == spelling(text))
         };
-        let spelt: Vec<_> =
-            found.iter().copied().filter(|_| found.len() > 1).filter(is_spelt).collect();
-        found.retain(|event| {
-            spelt.contains(event)
-                || !spelt.iter().any(|other| column_of(*other) == column_of(*event))
-        });
+        let mut found = Vec::with_capacity(all.len() + 1);
+        for alike in all.chunk_by(|a, b| column_of(*a) == column_of(*b)) {
+            let takes_any = alike.len() == 1 || !alike.iter().any(is_spelt);
+            found.extend(alike.iter().filter(|event| takes_any || is_spelt(event)));
+        }
         found.extend(self.aliases.get(name));
         found
     }
@@ -238,7 +242,12 @@ impl Vocabulary<'_> {
                 || (stem.len() >= 3 && known.contains(stem))
                 || (known.len() >= 4 && name.starts_with(&known) && name.len() <= known.len() + 3)
         };
-        self.all_columns().filter(|_| guess).filter(resembles).collect()
+        if !guess {
+            return Vec::new();
+        }
+        let tried = if self.part.data.features.len() <= MAX_GUESSED { usize::MAX } else { 1 };
+        let like = || self.all_columns().take(tried).filter(resembles).collect();
+        self.like_columns.borrow_mut().entry(name.into()).or_insert_with(like).clone()
     }
 
     /// The one value of a column that this shortens or misspells, if there is just one.
@@ -255,7 +264,8 @@ impl Vocabulary<'_> {
                 && (shortened || lengthened || is_misspelt(name, &label))
         };
         let values = &self.variable(column).values;
-        let mut found = (0..values.len().min(1000)).filter(|&value| resembles(&values[value]));
+        let tried = if values.len() <= MAX_GUESSED { values.len() } else { 0 };
+        let mut found = (0..tried).filter(|&value| resembles(&values[value]));
         let truth = [(YES, true), (NO, false)]
             .into_iter()
             .find(|(words, _)| words.contains(&name) && (name.len() > 1 || column.is_none()));

@@ -14,6 +14,7 @@ mod statements;
 mod tables;
 mod vocabulary;
 
+pub use aliases::vocabularies;
 pub use conclusion::{Conclusion, Says};
 pub use logs::{Base, without_logs};
 pub use meaning::Meaning;

@@ -1,5 +1,6 @@
 //! The names that a writer may use for the table's classes, features and values.
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use bayeswork_core::number::plain;
@@ -66,9 +67,14 @@ pub struct Vocabulary<'a> {
     pub aliases: HashMap<String, Event>,
     /// Characters in the longest name.
     pub longest: usize,
+    /// How many values the features in use have.
+    pub(super) labels: usize,
     /// The query's value of each feature.
     query: HashMap<usize, usize>,
     asked: HashSet<(usize, usize)>,
+    /// The columns, and the values, that each unknown name resembles. Learning asks again and again.
+    pub(super) like_columns: RefCell<HashMap<String, Vec<Column>>>,
+    pub(super) like_values: RefCell<HashMap<String, Vec<Event>>>,
 }
 
 impl<'a> Vocabulary<'a> {
@@ -84,8 +90,15 @@ impl<'a> Vocabulary<'a> {
             columns,
             aliases,
             longest: 0,
+            labels: part
+                .features
+                .iter()
+                .map(|&j| part.data.features[j].variable.values.len())
+                .sum(),
             query,
             asked: part.given().collect(),
+            like_columns: RefCell::default(),
+            like_values: RefCell::default(),
         };
         for column in known.all_columns() {
             let variable = known.variable(column);

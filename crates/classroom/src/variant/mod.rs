@@ -9,7 +9,8 @@ mod random;
 
 use std::collections::BTreeMap;
 
-use bayeswork_problem::{Diagnostic, Place, Plan, Problem, Query, Result, quoted};
+use bayeswork_core::number::Bits;
+use bayeswork_problem::{Diagnostic, Method, Part, Place, Plan, Problem, Query, Result, quoted};
 
 use columns::{Column, Like};
 pub use fairness::Requirement;
@@ -18,9 +19,12 @@ use random::Random;
 
 /// As many as a sheet shows.
 const MAX_ROWS: usize = bayeswork_problem::KEPT_ROWS;
+const MAX_COLUMNS: usize = bayeswork_derive::internal::QUESTION_COLUMNS;
 const MAX_ATTEMPTS: usize = 10_000;
 /// The cells that all attempts may count, so that a large table fails as soon as a small one.
 const MAX_WORK: usize = 1_500_000;
+/// Trying the wrong rules on a density is as slow as counting this many cells.
+const DENSITY: usize = 300;
 /// Attempts that may pass without progress before the search starts afresh.
 const PATIENCE: usize = 400;
 /// Attempts to remove coincidences from a table that would already do. More would make
@@ -76,17 +80,19 @@ impl<'a> Template<'a> {
             }
             rows => rows,
         };
-        let columns = (0..data.header.len()).filter(|&column| !data.header[column].is_empty()).map(
-            |column| {
-                let missing =
-                    data.rows.iter().filter(|row| data.cell(row, column).is_none()).count();
-                (
-                    column,
-                    Column::of(problem, column, rows),
-                    (missing * rows).div_ceil(data.rows.len()),
-                )
-            },
-        );
+        let named = (0..data.header.len()).filter(|&column| !data.header[column].is_empty());
+        if named.clone().count() > MAX_COLUMNS {
+            return Err(Place::default()
+                .says(format!(
+                    "{} columns pass the limit of {MAX_COLUMNS} for a sheet",
+                    named.count()
+                ))
+                .help("take some out of the table"));
+        }
+        let columns = named.map(|column| {
+            let missing = data.rows.iter().filter(|row| data.cell(row, column).is_none()).count();
+            (column, Column::of(problem, column, rows), (missing * rows).div_ceil(data.rows.len()))
+        });
         let (mut queries, mut required) = (Vec::new(), required.to_vec());
         let query_of = problem.parts.iter().map(|part| {
             let query = Like::all(part)?;
@@ -173,14 +179,33 @@ impl<'a> Template<'a> {
         }
     }
 
+    /// In cells counted: what each attempt costs, and what more if it is fair enough to be diagnosed.
+    fn costs(&self) -> (usize, usize) {
+        let cost = |part: &Part| {
+            let Method { lambda, prior_lambda, m, .. } = &part.method;
+            let bits = [lambda, prior_lambda]
+                .into_iter()
+                .chain(m)
+                .map(|amount| amount.numer().bits() + amount.denom().bits());
+            // Every number grows as long as λ.
+            let length = 1 + bits.max().unwrap_or(0) as usize / 32;
+            let densities = part.numeric_features().count() * part.classes().len();
+            (self.rows * self.columns.len() * length, densities * DENSITY)
+        };
+        self.problem
+            .parts
+            .iter()
+            .map(cost)
+            .fold((0, 0), |sum, cost| (MAX_WORK.min(sum.0 + cost.0), MAX_WORK.min(sum.1 + cost.1)))
+    }
+
     pub fn variant(&self, seed: &str, id: &str) -> Result<Variant> {
         let random = &mut Random::new(seed, id);
-        let attempts =
-            MAX_ATTEMPTS.min(MAX_WORK / (self.rows * self.columns.len() * self.plan.parts.len()));
+        let ((counting, diagnosing), mut attempts, mut work) = (self.costs(), 0, 0);
         let mut draw = self.fresh(random);
         let mut distance = self.distance(&draw);
         let (mut idle, mut polished, mut stuck) = (0, 0, BTreeMap::new());
-        for _ in 0..attempts {
+        while attempts < MAX_ATTEMPTS && work < MAX_WORK {
             polished += usize::from(distance.stage == 0);
             if distance.stage == 0 && (distance.amount == 0 || polished > POLISH) {
                 break;
@@ -189,6 +214,8 @@ impl<'a> Template<'a> {
             let next =
                 if restarts { self.fresh(random) } else { self.changed(draw.clone(), random) };
             let its = self.distance(&next);
+            attempts += 1;
+            work += counting + if its.stage <= 1 { diagnosing } else { 0 };
             let order = (its.stage, its.amount).cmp(&(distance.stage, distance.amount));
             idle = if order.is_lt() || restarts { 0 } else { idle + 1 };
             if order.is_le() || restarts {
