@@ -8,7 +8,6 @@ use bayeswork_problem::{Place, Result};
 
 use crate::report::{self, Output, Status, pretty};
 
-/// Mark written working line by line
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayeswork check problem.toml homework.md

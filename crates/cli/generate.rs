@@ -7,7 +7,6 @@ use bayeswork_problem::{Place, Result};
 
 use crate::report::{self, Format, Status};
 
-/// Draw a fair variant of a problem for each student
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayeswork generate problem.toml --seed week4 --roster students.txt -o week4

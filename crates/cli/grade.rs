@@ -6,7 +6,6 @@ use bayeswork_problem::Result;
 
 use crate::report::{self, Status};
 
-/// Mark a class's submissions, with feedback for each student
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayeswork grade problem.toml submissions.zip -o marked

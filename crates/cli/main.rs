@@ -28,11 +28,17 @@ struct Cli {
     command: Command,
 }
 
+// Building every command's flags would take a twentieth of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Write the worked solution of a problem
     Solve(Box<solve::Solve>),
+    /// Mark written working line by line
     Check(Box<check::Check>),
+    /// Mark a class's submissions, with feedback for each student
     Grade(Box<grade::Grade>),
+    /// Draw a fair variant of a problem for each student
     Generate(Box<generate::Generate>),
     /// Write problems as questions for a learning platform
     #[command(
@@ -40,6 +46,7 @@ enum Command {
         after_help = "Example:\n  bayeswork export moodle problem.toml -o bank.xml"
     )]
     Export(Box<export::Export>),
+    /// Check each step of a derivation: proved, refuted, or not decided
     Prove(prove::Prove),
     /// Store the answers of problem files, and notice when they change
     #[command(subcommand, after_help = "Example:\n  bayeswork keys update problems")]
@@ -54,9 +61,7 @@ enum Command {
     #[command(
         after_help = "Example:\n  bayeswork completions bash > ~/.local/share/bash-completion/completions/bayeswork"
     )]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
 }
 
 fn run(command: Command) -> Result<Status> {

@@ -8,7 +8,6 @@ use bayeswork_render::{Block, Document, say};
 
 use crate::report::{Output, Status, pretty};
 
-/// Check each step of a derivation: proved, refuted, or not decided
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayeswork prove notes.md

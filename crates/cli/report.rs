@@ -55,7 +55,7 @@ pub fn with_progress<T>(
     result
 }
 
-/// Where a result goes, and in what form.
+// Where a result goes, and in what form. A doc comment would replace each command's summary.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {

@@ -7,7 +7,6 @@ use bayeswork_problem::{Place, Result};
 
 use crate::report::{self, Format, Output, Status};
 
-/// Write the worked solution of a problem
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   bayeswork solve table.csv --query X1=2,X2=S --lambda 1

@@ -55,9 +55,12 @@ fn each_help_has_an_example_and_each_command_is_completed() {
             "{help}"
         );
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-        for name in
-            listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help")
-        {
+        let listed = listed.map_while(|line| line.trim().split_once("  "));
+        for (name, summary) in listed.filter(|(name, _)| *name != "help") {
+            assert!(
+                desk.ok(&format!("{command} {name} --help")).starts_with(summary.trim()),
+                "{name}"
+            );
             assert!(scripts.iter().all(|script| script.contains(name)));
             commands.push(format!("{command} {name}"));
         }

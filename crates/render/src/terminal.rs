@@ -122,6 +122,11 @@ impl Screen {
     }
 
     fn wrap(self, text: &Text) -> Vec<String> {
+        // Most lines fit, and finding the places to break one is slow.
+        let whole = text.flatten(&Math::plain);
+        if whole.width() < self.width && !whole.contains(['\n', '\u{2060}', '\u{a0}']) {
+            return vec![whole.trim_end_matches(' ').into()];
+        }
         // Word joiners and no-break spaces keep each piece of a formula on one line.
         let bind = |piece: &str| -> String {
             piece.chars().flat_map(|c| [if c == ' ' { '\u{a0}' } else { c }, '\u{2060}']).collect()
