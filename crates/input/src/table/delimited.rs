@@ -89,6 +89,9 @@ fn read_csv(source: Source, first_line: u64, delimiter: u8, sink: &mut impl Reco
     };
     let mut text = Newlines::new(source.into_reader());
     let (left, first_line) = unquoted::read(&mut text, delimiter, first_line, &place, &mut take)?;
+    if left.is_empty() {
+        return Ok(());
+    }
     let text = left.chain(text).chain(END.as_bytes());
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter).buffer_capacity(1 << 16);
