@@ -15,6 +15,17 @@ fn names(complaint: &str, limit: &str) {
     assert!(complaint.replace(',', "").contains(limit), "{complaint:.400}");
 }
 
+fn verdicts(desk: &Desk, command: &str, working: &str) -> Vec<String> {
+    let outcome = desk.pipe(&format!("check {command} - --format json"), working.as_bytes());
+    let claims = outcome.out.parse::<Value>().unwrap()["claims"].take();
+    claims
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|claim| claim["verdict"].as_str().unwrap().into())
+        .collect()
+}
+
 #[test]
 fn a_table_past_a_limit_is_refused_by_its_name() {
     for (rows, limit) in [
@@ -84,20 +95,11 @@ fn a_vast_power_or_a_line_of_many_readings_spoils_only_itself() {
     let desk = Desk::new();
     let row = |cell: &str| vec![cell; 21].join(",") + "\n";
     desk.write("bits.csv", row("0") + &row("1"));
-    let check =
-        format!("check bits.csv --no-header --query {} - --format json", ["1"; 20].join(","));
+    let command = format!("bits.csv --no-header --query {}", ["1"; 20].join(","));
     // Six values can stand in twenty columns in 20!/14! ways.
     for monster in ["P(1,0,1,0,1,0|1) = 1/7", "P(Y=0) = 9^{9^9}"] {
-        let report = desk
-            .pipe(&check, format!("{monster}\nP(Y=1) = 1/2").as_bytes())
-            .out
-            .parse::<Value>()
-            .unwrap();
-        assert_eq!(
-            [0, 1].map(|claim| &report["claims"][claim]["verdict"]),
-            ["unread", "correct"],
-            "{monster}"
-        );
+        let verdicts = verdicts(&desk, &command, &format!("{monster}\nP(Y=1) = 1/2"));
+        assert_eq!(verdicts[..2], ["unread", "correct"], "{monster}");
     }
 }
 
@@ -109,22 +111,9 @@ fn long_or_costly_working_ends_unread() {
         ("", &*format!("P(Y=1) = 9/15 {}", "-".repeat(50_000)), 10),
     ] {
         let working = start.to_owned() + &lines(count, |_| line.into());
-        let report =
-            Desk::new().pipe("check li-hang.toml --part a - --format json", working.as_bytes());
-        let claims = report.out.parse::<Value>().unwrap()["claims"].take();
-        assert_eq!(claims.as_array().unwrap().last().unwrap()["verdict"], "unread", "{line:.20}");
+        let verdicts = verdicts(&Desk::new(), "li-hang.toml --part a", &working);
+        assert_eq!(verdicts.last().unwrap(), "unread", "{line:.20}");
     }
-}
-
-fn verdicts(desk: &Desk, command: &str, working: &str) -> Vec<String> {
-    let outcome = desk.pipe(&format!("check {command} - --format json"), working.as_bytes());
-    let claims = outcome.out.parse::<Value>().unwrap()["claims"].take();
-    claims
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|claim| claim["verdict"].as_str().unwrap().into())
-        .collect()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What a chain costs to judge, so that no script takes long. Work is counted, never timed.
 
+use bayeswork_core::number::Bits;
 use bayeswork_notation::working::{Chain, Expr, Form};
 use bayeswork_problem::{Part, Quantity};
 
@@ -46,7 +47,7 @@ impl Lookups {
         let classes = part.classes().len();
         let factors = part.given().count() + DENSITY * part.numeric_features().count();
         let losses = if part.loss.is_some() { classes } else { 0 };
-        let evidence = part.value(Quantity::Evidence).map_or(0, |value| Known::exact(value).bits());
+        let evidence = part.value(Quantity::Evidence).map_or(0, |value| value.bits());
         let each = (part.data.values() / 8 + factors)
             .saturating_add(Self::of_bits(evidence).saturating_mul(1 + losses));
         Some(each.saturating_mul(3 * classes)).filter(|&cost| cost <= LOOKUPS / 8)

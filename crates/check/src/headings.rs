@@ -22,11 +22,10 @@ fn starts_with(line: &str, heading: &str) -> bool {
         .chain([line.len()])
         .take(heading.len() * 2 + 8);
     // The next character can change a key's last one.
-    let may_fit = |&end: &usize| {
-        let seen = key(&line[..end]);
-        wanted.starts_with(&seen[..seen.floor_char_boundary(seen.len().saturating_sub(1))])
+    let may_fit = |(_, found): &(usize, String)| {
+        wanted.starts_with(&found[..found.floor_char_boundary(found.len().saturating_sub(1))])
     };
-    ends.take_while(may_fit).any(|end| {
+    ends.map(|end| (end, key(&line[..end]))).take_while(may_fit).any(|(end, found)| {
         let (seen, rest) = line.split_at(end);
         let runs_on = |c: char| {
             c.is_ascii_alphanumeric()
@@ -36,7 +35,7 @@ fn starts_with(line: &str, heading: &str) -> bool {
         };
         let goes_deeper =
             rest.starts_with('.') && rest[1..].starts_with(|c: char| c.is_ascii_digit());
-        !wanted.is_empty() && key(seen) == wanted && !rest.starts_with(runs_on) && !goes_deeper
+        !wanted.is_empty() && found == wanted && !rest.starts_with(runs_on) && !goes_deeper
     })
 }
 

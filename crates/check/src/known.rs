@@ -71,11 +71,7 @@ impl Known {
     }
 
     pub fn bits(&self) -> u64 {
-        [&self.exact, &self.range.0, &self.range.1]
-            .iter()
-            .map(|v| v.numer().bits() + v.denom().bits())
-            .max()
-            .unwrap_or(0)
+        [&self.exact, &self.range.0, &self.range.1].iter().map(|v| v.bits()).max().unwrap_or(0)
     }
 
     /// Applies a formula that only rises, or only falls, with its arguments.

@@ -21,7 +21,7 @@ pub struct Part {
     pub question: Option<String>,
     pub lang: Lang,
     pub data: Arc<Dataset>,
-    /// The features that the query gives or, with no query, all that are not ignored.
+    /// The features that the query gives or, with no query, all that are not ignored. In rising order.
     pub features: Vec<usize>,
     pub query: Option<Instance>,
     /// The names of columns that the query does not give.

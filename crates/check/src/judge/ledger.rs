@@ -149,7 +149,9 @@ impl Judge<'_> {
 
     /// What the writer now takes a quantity to be.
     pub(super) fn current(&self, quantity: Quantity) -> Option<Known> {
-        (!self.is_spent()).then_some(())?;
+        if self.is_spent() {
+            return None;
+        }
         self.ledger
             .own(quantity)
             .last()

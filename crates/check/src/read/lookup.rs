@@ -245,8 +245,9 @@ impl Vocabulary<'_> {
         if !guess {
             return Vec::new();
         }
-        let tried = if self.part.data.features.len() <= MAX_GUESSED { usize::MAX } else { 1 };
-        let like = || self.all_columns().take(tried).filter(resembles).collect();
+        let are_few = self.part.data.features.len() <= MAX_GUESSED;
+        let tried = self.all_columns().take_while(|column| column.is_none() || are_few);
+        let like = || tried.filter(resembles).collect();
         self.like_columns.borrow_mut().entry(name.into()).or_insert_with(like).clone()
     }
 

@@ -183,10 +183,7 @@ impl<'a> Template<'a> {
     fn costs(&self) -> (usize, usize) {
         let cost = |part: &Part| {
             let Method { lambda, prior_lambda, m, .. } = &part.method;
-            let bits = [lambda, prior_lambda]
-                .into_iter()
-                .chain(m)
-                .map(|amount| amount.numer().bits() + amount.denom().bits());
+            let bits = [lambda, prior_lambda].into_iter().chain(m).map(Bits::bits);
             // Every number grows as long as λ.
             let length = 1 + bits.max().unwrap_or(0) as usize / 32;
             let densities = part.numeric_features().count() * part.classes().len();

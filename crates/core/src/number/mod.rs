@@ -19,6 +19,13 @@ impl Bits for Whole {
     }
 }
 
+impl Bits for Rational {
+    /// Those of its numerator and denominator together.
+    fn bits(&self) -> u64 {
+        self.numer().bits() + self.denom().bits()
+    }
+}
+
 /// The most digits, and the largest exponent, in a typed number.
 pub const MAX_LITERAL: usize = 10_000;
 /// The most digits in a computed number.

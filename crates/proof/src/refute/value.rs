@@ -29,11 +29,7 @@ impl Value {
     }
 
     pub fn bits(&self) -> u64 {
-        self.logs
-            .values()
-            .chain([&self.fraction])
-            .map(|times| times.numer().bits() + times.denom().bits() + 64)
-            .sum()
+        self.logs.values().chain([&self.fraction]).map(|times| times.bits() + 64).sum()
     }
 
     pub fn rational(&self) -> Option<Rational> {
