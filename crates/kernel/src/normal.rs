@@ -83,9 +83,9 @@ impl Session<'_> {
         let logs: Option<Vec<_>> = logs.into_iter().map(|item| self.normal(item)).collect();
         self.non_zero.truncate(before);
         factors.extend(logs?);
-        factors
-            .iter()
-            .try_fold(Polynomial::one(), |product, factor| self.multiply(&product, factor))
+        let mut factors = factors.into_iter();
+        let first = factors.next().unwrap_or_else(Polynomial::one);
+        factors.try_fold(first, |product, factor| self.multiply(&product, &factor))
     }
 
     pub fn multiply(&mut self, a: &Polynomial, b: &Polynomial) -> Option<Polynomial> {
@@ -94,12 +94,11 @@ impl Session<'_> {
             a.0.iter().flat_map(|left| b.0.iter().map(move |right| (left, right)))
         {
             let atoms = [&left[..], right].concat();
-            let monomial = if left.is_empty() || right.is_empty() {
-                Polynomial::monomial(Rational::ONE, atoms)
+            if left.is_empty() || right.is_empty() {
+                product.add_monomial(x * y, atoms);
             } else {
-                self.monomial(atoms)?
-            };
-            product.add(monomial, &(x * y));
+                product.add(self.monomial(atoms)?, &(x * y));
+            }
         }
         Some(product)
     }

@@ -1,6 +1,6 @@
 //! Polynomials whose unknowns are terms that cannot be taken further apart.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use crate::{Rational, Term};
 
@@ -11,7 +11,9 @@ pub struct Polynomial(pub BTreeMap<Vec<Term>, Rational>);
 impl Polynomial {
     pub fn monomial(coefficient: Rational, mut atoms: Vec<Term>) -> Self {
         atoms.sort();
-        Self((!coefficient.is_zero()).then_some((atoms, coefficient)).into_iter().collect())
+        let mut monomial = Self::default();
+        monomial.add_monomial(coefficient, atoms);
+        monomial
     }
 
     pub(crate) fn one() -> Self {
@@ -24,14 +26,17 @@ impl Polynomial {
 
     pub(crate) fn add(&mut self, other: Self, factor: &Rational) {
         for (atoms, coefficient) in other.0 {
-            let term = if factor.is_one() { coefficient } else { coefficient * factor };
-            let sum = match self.0.remove(&atoms) {
-                Some(own) => own + term,
-                None => term,
-            };
-            if !sum.is_zero() {
-                self.0.insert(atoms, sum);
-            }
+            self.add_monomial(coefficient * factor, atoms);
+        }
+    }
+
+    /// The atoms must be sorted.
+    pub(crate) fn add_monomial(&mut self, coefficient: Rational, atoms: Vec<Term>) {
+        match self.0.entry(atoms) {
+            Entry::Vacant(_) if coefficient.is_zero() => {}
+            Entry::Vacant(new) => drop(new.insert(coefficient)),
+            Entry::Occupied(own) if *own.get() == -&coefficient => drop(own.remove()),
+            Entry::Occupied(own) => *own.into_mut() += coefficient,
         }
     }
 

@@ -308,7 +308,7 @@ impl Real {
     }
 
     pub fn has_log(&self) -> bool {
-        self.any(&|real| matches!(real, Self::Log(_)))
+        matches!(self, Self::Log(_)) || self.children().any(Self::has_log)
     }
 
     pub fn has_family(&self, family: &str) -> bool {

@@ -42,7 +42,9 @@ const NO_CUES: [&str; 7] = ["假设", "当做", "当成", "当作", "相当", "�
 
 /// Where each phrase ends in the text. An English one must be whole, unless it ends in a star.
 fn ends<'a>(text: &'a str, phrases: &'a [&str]) -> impl Iterator<Item = usize> + 'a {
-    phrases.iter().flat_map(move |phrase| {
+    // To ask whether a phrase is there is much quicker than to set up a search for it.
+    let present = phrases.iter().filter(|phrase| text.contains(phrase.trim_end_matches('*')));
+    present.flat_map(move |phrase| {
         let stem = phrase.trim_end_matches('*');
         let is_letter = |c: char| c.is_ascii_alphabetic();
         let whole = text.match_indices(stem).filter(move |(at, _)| {
@@ -62,7 +64,8 @@ fn has(text: &str, phrases: &[&str]) -> bool {
 /// The text with blanks for these phrases, but where a cue starts with one.
 fn without(text: &str, phrases: &[&str]) -> String {
     let mut blanked = text.to_owned();
-    for (at, phrase) in phrases.iter().flat_map(|phrase| text.match_indices(phrase)) {
+    let present = phrases.iter().filter(|phrase| text.contains(*phrase));
+    for (at, phrase) in present.flat_map(|phrase| text.match_indices(phrase)) {
         let mut cues = CUES.iter().flat_map(|(_, cues)| *cues).filter(|cue| !cue.is_ascii());
         if !cues.any(|cue| cue.len() > phrase.len() && text[at..].starts_with(cue)) {
             blanked.replace_range(at..at + phrase.len(), &" ".repeat(phrase.len()));

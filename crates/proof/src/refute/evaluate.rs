@@ -8,7 +8,8 @@ use bayeswork_core::Rational;
 use bayeswork_core::number::whole;
 use bayeswork_kernel::{Index, Signs, Sort, Variable};
 
-use super::model::{Model, factorial};
+use super::dual::Dual;
+use super::model::{Model, Subscripts, factorial};
 use super::value::Value;
 use crate::tree::{
     CLASS_OF, COMPONENT, Dependent, Entry, Event, INPUT_OF, Outcome, PROBABILITY, Range, Real,
@@ -26,9 +27,6 @@ pub enum Stop<'a> {
     Unknown,
 }
 
-/// A value and its derivative.
-type Dual = (Value, Value);
-
 /// The family and the subscripts of what is being differentiated by, and the entries that depend on it.
 type By<'a> = (&'a str, Rc<[usize]>, &'a [Dependent]);
 
@@ -40,23 +38,6 @@ pub struct Evaluator<'a> {
     by: Option<By<'a>>,
     /// The points on simplices.
     points: Vec<(Rc<str>, Vec<Rational>)>,
-}
-
-fn constant(number: impl Into<Rational>) -> Dual {
-    (number.into().into(), Value::default())
-}
-
-fn add(sum: &mut Dual, (value, slope): Dual) {
-    sum.0.add(value);
-    sum.1.add(slope);
-}
-
-fn multiply(product: &mut Dual, factor: &Dual) {
-    if !product.1.is_zero() || !factor.1.is_zero() {
-        product.1.multiply(&factor.0);
-        product.1.add(product.0.clone().times(&factor.1));
-    }
-    product.0.multiply(&factor.0);
 }
 
 impl<'a> Evaluator<'a> {
@@ -74,19 +55,22 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// Nearly every index is a variable, so that case is kept small enough to inline.
     #[inline]
     pub fn index<'i>(&self, index: &'i Index) -> Result<usize, Stop<'i>> {
+        let Index::Free(variable) = index else { return self.worked_out(index) };
+        let found = self.bound.iter().rfind(|(id, _)| *id == variable.id);
+        found.map(|(_, at)| *at).ok_or(Stop::Unknown)
+    }
+
+    fn worked_out<'i>(&self, index: &'i Index) -> Result<usize, Stop<'i>> {
         match index {
             Index::Nth(n, sort) => Some(*n as usize - 1)
                 .filter(|&at| self.size(sort).is_ok_and(|size| at < size))
                 .ok_or(Stop::OutOfRange(sort)),
             Index::Last(sort) => Ok(self.size(sort)? - 1),
-            Index::Free(variable) => {
-                let found = self.bound.iter().rfind(|(id, _)| *id == variable.id);
-                found.map(|(_, at)| *at).ok_or(Stop::Unknown)
-            }
-            Index::Bound(_) => Err(Stop::Unknown),
             Index::Apply(name, arguments, sort) => self.apply(name, arguments, sort),
+            Index::Free(_) | Index::Bound(_) => Err(Stop::Unknown),
         }
     }
 
@@ -108,7 +92,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn indices<'e>(&self, entry: &'e Entry) -> Result<Vec<usize>, Stop<'e>> {
+    fn indices<'e>(&self, entry: &'e Entry) -> Result<Subscripts, Stop<'e>> {
         entry.indices.iter().map(|index| self.index(index)).collect()
     }
 
@@ -134,7 +118,7 @@ impl<'a> Evaluator<'a> {
         let end = match &range.stray_bound {
             Some(bound) => self
                 .dual(bound)?
-                .0
+                .value
                 .rational()
                 .and_then(|end| end.integer::<usize>())
                 .ok_or(Stop::Unknown)?,
@@ -183,7 +167,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn value(&mut self, real: &'a Real) -> Result<Value, Stop<'a>> {
-        Ok(self.dual(real)?.0)
+        Ok(self.dual(real)?.value)
     }
 
     /// Multiplies by the factors that have a logarithm, or by the others. Returns whether it left any out.
@@ -198,24 +182,24 @@ impl<'a> Evaluator<'a> {
                 Ok(self.factors(item, logged, product)? || left_out)
             }),
             _ if real.has_log() != logged => Ok(true),
-            _ => self.dual(real).map(|factor| multiply(product, &factor)).map(|()| false),
+            _ => self.dual(real).map(|factor| product.multiply(&factor)).map(|()| false),
         }
     }
 
     fn dual(&mut self, real: &'a Real) -> Result<Dual, Stop<'a>> {
         self.fuel.set(self.fuel.get().checked_sub(1).ok_or(Stop::Unknown)?);
-        let number = |dual: &Dual| dual.0.rational().ok_or(Stop::Unknown);
+        let number = |dual: &Dual| dual.value.rational().ok_or(Stop::Unknown);
         let dual = match real {
             // What is not worked out from other values cannot grow past the limit.
-            Real::Number(number) => return Ok(constant(number.clone())),
-            Real::Size(sort) => return self.size(sort).map(constant),
+            Real::Number(number) => return Ok(Dual::constant(number.clone())),
+            Real::Size(sort) => return self.size(sort).map(Dual::constant),
             Real::Entry(entry) => {
                 let at = self.indices(entry)?;
                 let value = match self.points.iter().rfind(|(family, _)| *family == entry.family) {
                     Some((_, point)) => point[at[0]].clone(),
                     None => self.model.entry(entry, at),
                 };
-                (value.into(), self.slope(real)?)
+                Dual::new(value, self.slope(real)?)
             }
             Real::Count(class, value) => {
                 self.fuel.set(self.fuel.get().saturating_sub(self.model.samples.len() / 5));
@@ -225,9 +209,11 @@ impl<'a> Evaluator<'a> {
                         self.index(value)?,
                     ))
                 });
-                return Ok(constant(self.model.count(self.index(class)?, value.transpose()?)));
+                return Ok(Dual::constant(
+                    self.model.count(self.index(class)?, value.transpose()?),
+                ));
             }
-            Real::Indicator(event) => return Ok(constant(u8::from(self.holds(event)?))),
+            Real::Indicator(event) => return Ok(Dual::constant(u8::from(self.holds(event)?))),
             Real::Probability(outcome, event, given) => {
                 let (mut within, mut among) = (0, 0);
                 self.outcomes(outcome, |own, weight| {
@@ -238,31 +224,29 @@ impl<'a> Evaluator<'a> {
                     Ok(())
                 })?;
                 (among > 0).then_some(()).ok_or(Stop::Undefined(real))?;
-                ((Rational::from(within) / Rational::from(among)).into(), self.slope(real)?)
+                Dual::new(Rational::from(within) / Rational::from(among), self.slope(real)?)
             }
             Real::Expectation(outcome, body) => {
                 let (mut sum, total) = (Dual::default(), Rational::from(self.model.total()));
                 self.slope(real)?;
                 self.outcomes(outcome, |own, weight| {
                     let mut term = own.dual(body)?;
-                    multiply(&mut term, &constant(Rational::from(weight) / &total));
-                    add(&mut sum, term);
+                    term.multiply(&Dual::constant(Rational::from(weight) / &total));
+                    sum.add(term);
                     Ok(())
                 })?;
                 sum
             }
             Real::Add(items) => {
                 let mut sum = Dual::default();
-                items
-                    .iter()
-                    .try_for_each(|item| self.dual(item).map(|term| add(&mut sum, term)))?;
+                items.iter().try_for_each(|item| self.dual(item).map(|term| sum.add(term)))?;
                 sum
             }
             Real::Multiply(_) => {
-                let mut product = constant(Rational::ONE);
+                let mut product = Dual::constant(Rational::ONE);
                 let has_log = self.factors(real, false, &mut product)?;
                 // A zero factor excuses every logarithm in its term.
-                if has_log && !(product.0.is_zero() && product.1.is_zero()) {
+                if has_log && !product.is_zero() {
                     self.factors(real, true, &mut product)?;
                 }
                 product
@@ -273,51 +257,50 @@ impl<'a> Evaluator<'a> {
                     .filter(|value| !value.is_zero())
                     .ok_or(Stop::Undefined(inner))?
                     .recip();
-                let once = dual.1.times(&inverse.clone().into());
-                let slope = once.times(&(-&inverse).into());
-                (inverse.into(), slope)
+                dual.chained(inverse.clone(), || -inverse.pow(2))
             }
             Real::Log(inner) => {
                 let dual = self.dual(inner)?;
                 let value = Some(number(&dual)?)
                     .filter(Rational::is_positive)
                     .ok_or(Stop::Undefined(inner))?;
-                (Value::log(&value), dual.1.times(&value.recip().into()))
+                dual.chained(Value::log(&value), || value.recip())
             }
             Real::Exp(inner) => {
                 let dual = self.dual(inner)?;
-                let value = Value::from(dual.0.exp().ok_or(Stop::Unknown)?);
-                (value.clone(), value.times(&dual.1))
+                let value = dual.value.exp().ok_or(Stop::Unknown)?;
+                dual.chained(value.clone(), || value)
             }
             Real::Power(base, exponent) => {
                 let (dual, power) = (self.dual(base)?, self.dual(exponent)?);
                 let times = Some(number(&power)?)
-                    .filter(|_| power.1.is_zero())
+                    .filter(|_| power.is_constant())
                     .and_then(|times| times.integer::<i32>());
                 let (value, times) =
                     (number(&dual)?, times.filter(|times| times.abs() < 200).ok_or(Stop::Unknown)?);
                 (times >= 0 || value.is_positive()).then_some(()).ok_or(Stop::Undefined(base))?;
-                let slope =
-                    if times == 0 { Rational::ZERO } else { value.pow(times - 1) * whole(times) };
-                (value.pow(times).into(), dual.1.times(&slope.into()))
+                dual.chained(value.pow(times), || match times {
+                    0 => Rational::ZERO,
+                    _ => value.pow(times - 1) * Rational::from(times),
+                })
             }
             Real::Sum(range, body) => {
                 let mut sum = Dual::default();
-                self.each(range, |own| own.dual(body).map(|term| add(&mut sum, term)))?;
+                self.each(range, |own| own.dual(body).map(|term| sum.add(term)))?;
                 sum
             }
             Real::Product(range, body) => {
-                let mut product = constant(Rational::ONE);
-                self.each(range, |own| own.dual(body).map(|own| multiply(&mut product, &own)))?;
+                let mut product = Dual::constant(Rational::ONE);
+                self.each(range, |own| own.dual(body).map(|own| product.multiply(&own)))?;
                 product
             }
             Real::Max(range, body) => {
                 let mut values = Vec::new();
                 self.each(range, |own| {
-                    let (value, slope) = own.dual(body)?;
-                    slope.is_zero().then(|| values.push(value)).ok_or(Stop::Unknown)
+                    let dual = own.dual(body)?;
+                    dual.is_constant().then(|| values.push(dual.value)).ok_or(Stop::Unknown)
                 })?;
-                (
+                Dual::new(
                     values[*maximisers(&values)?.first().ok_or(Stop::Unknown)?].clone(),
                     Value::default(),
                 )
@@ -337,9 +320,9 @@ impl<'a> Evaluator<'a> {
                     .all(Option::is_none)
                     .then_some(())
                     .ok_or(Stop::Undefined(real))?;
-                (slope?.1, Value::default())
+                Dual::new(slope?.slope(), Value::default())
             }
-            Real::Integral(sort, family, body) if self.by.is_none() => constant(
+            Real::Integral(sort, family, body) if self.by.is_none() => Dual::constant(
                 self.integral(self.size(sort)?, family, body)?.ok_or(Stop::Undefined(real))?,
             ),
             Real::Opaque(name, arguments) => {
@@ -347,9 +330,9 @@ impl<'a> Evaluator<'a> {
                     arguments.iter().map(|own| self.dual(own)).collect::<Result<Vec<_>, _>>()?;
                 let values = duals
                     .iter()
-                    .map(|dual| dual.0.rational().filter(|_| dual.1.is_zero()))
+                    .map(|dual| dual.value.rational().filter(|_| dual.is_constant()))
                     .collect::<Option<Vec<_>>>();
-                constant(
+                Dual::constant(
                     values
                         .and_then(|values| self.model.opaque(name, &values))
                         .ok_or(Stop::Unknown)?,
@@ -357,7 +340,7 @@ impl<'a> Evaluator<'a> {
             }
             Real::Derivative(..) | Real::Integral(..) => return Err(Stop::Unknown),
         };
-        if dual.0.bits() + dual.1.bits() > MAX_BITS { Err(Stop::Unknown) } else { Ok(dual) }
+        if dual.bits() > MAX_BITS { Err(Stop::Unknown) } else { Ok(dual) }
     }
 
     /// Does the work with a dependent entry's indices bound, if it is the entry at these.
@@ -374,7 +357,7 @@ impl<'a> Evaluator<'a> {
         }));
         let result = self
             .indices(&dependent.entry)
-            .and_then(|own| (own == at).then(|| work(self)).transpose());
+            .and_then(|own| (*own == *at).then(|| work(self)).transpose());
         self.bound.truncate(depth);
         result
     }
@@ -393,7 +376,7 @@ impl<'a> Evaluator<'a> {
             let slope = self.within(dependent, &at, |own| own.dual(&dependent.value));
             self.by = Some((family, by.clone(), dependents));
             if let Some(dual) = slope? {
-                return Ok(dual.1);
+                return Ok(dual.slope());
             }
         }
         Ok(Rational::from(u8::from(*at == *by)).into())

@@ -19,8 +19,8 @@ const MAX_KEPT: usize = 96;
 pub struct Memory {
     /// Whether the model with these sizes and this seed meets them.
     pub meets: Answers<(Sizes, u64), bool>,
-    /// The model whose unknowns were solved for them.
-    pub solved: Answers<(Sizes, Fit), Model>,
+    /// The fitted model, if its unknowns can be solved so that it meets them.
+    pub solved: Answers<(Sizes, Fit), Option<Model>>,
 }
 
 impl Memory {

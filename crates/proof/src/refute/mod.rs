@@ -1,6 +1,7 @@
 //! Looks for a small model that meets the assumptions and makes a step false or undefined.
 //! Sizes are tried from the least up, so the first that is found needs no shrinking.
 
+mod dual;
 mod evaluate;
 mod memory;
 mod model;
@@ -9,6 +10,7 @@ mod sizes;
 mod value;
 
 use std::cell::{Cell, LazyCell};
+use std::rc::Rc;
 
 use bayeswork_kernel::{Signs, Variable};
 
@@ -181,22 +183,22 @@ pub fn search(statement: &Statement, assumptions: &[Statement], aim: Aim, budget
             name.1 += u64::from(fit.is_none());
             let seed = name.1;
             let draw = || Model::fitted(sizes.samples, sizes.classes, &sizes.features, seed, fit);
-            let solved = fit.map(|fit| {
+            let fitted = fit.map(|fit| {
                 let solve = || repair::solved(draw(), assumptions, &fuel);
                 together.solved.to(&(sizes.clone(), fit), &fuel, solve)
             });
-            let model = LazyCell::new(|| solved.unwrap_or_else(draw));
             fuel.set(fuel.get().saturating_sub(sizes.cost()));
             if fuel.get() == 0 && sizes.cost() > 0 {
                 break;
+            } else if let Some(None) = fitted {
+                continue;
             }
+            let model = LazyCell::new(|| fitted.flatten().unwrap_or_else(draw));
             let is_met = |assumption, fuel| is_met(&model, assumption, fuel);
-            // A fitted model depends on all of the assumptions, so no one of them remembers it.
-            let unmet = order.iter().position(|(own, memory)| match fit {
-                Some(_) => !is_met(*own, &fuel),
-                None => !memory.meets.to(&name, &fuel, || is_met(*own, &fuel)),
-            });
-            if let Some(unmet) = unmet {
+            let is_unmet = |(own, memory): &(_, Rc<Memory>)| {
+                fit.is_none() && !memory.meets.to(&name, &fuel, || is_met(*own, &fuel))
+            };
+            if let Some(unmet) = order.iter().position(is_unmet) {
                 order[..=unmet].rotate_right(1);
                 continue;
             }

@@ -10,14 +10,16 @@ use std::rc::Rc;
 use bayeswork_core::number::whole;
 use bayeswork_core::{Estimate, Rational};
 use bayeswork_kernel::{Index, Sort};
+use smallvec::SmallVec;
 
 use crate::tree::Entry;
 
 /// So that the weights of a large model can be added up.
 const MAX_WEIGHT: u64 = 1 << 50;
 
+pub(super) type Subscripts = SmallVec<[usize; 3]>;
 /// A family, and the subscripts of one of its entries.
-pub(super) type Place = (Rc<str>, Vec<usize>);
+pub(super) type Place = (Rc<str>, Subscripts);
 
 /// Elements are numbered from 0. An input is a number with one digit for each feature.
 #[derive(Clone)]
@@ -216,7 +218,7 @@ impl Model {
             .or_insert(best.unwrap_or_else(|| self.roll((classifier, input), self.classes)))
     }
 
-    pub fn entry(&self, entry: &Entry, at: Vec<usize>) -> Rational {
+    pub fn entry(&self, entry: &Entry, at: Subscripts) -> Rational {
         if *entry.family == *"λ" {
             return self.lambda.clone();
         }

@@ -6,7 +6,7 @@ use bayeswork_core::Rational;
 use bayeswork_core::number::whole;
 
 use super::model::Place;
-use super::{Evaluator, Instance, Model, failure, judge};
+use super::{Evaluator, Model, all, judge};
 use crate::tree::{Claim, Real, Statement};
 
 /// Whether it is an equation with an unknown in it, or with both probabilities and data.
@@ -17,48 +17,58 @@ pub fn needs_fitting(assumption: &Statement) -> bool {
             || assumption.any(&Real::is_random) && has_data())
 }
 
-/// Each unmet instance is solved for one unknown, which then stays.
-pub fn solved(model: Model, assumptions: &[Statement], fuel: &Cell<usize>) -> Model {
+/// The model, if it can be made to meet the assumptions. Each unmet instance is solved for one unknown,
+/// which then stays.
+pub fn solved(model: Model, assumptions: &[Statement], fuel: &Cell<usize>) -> Option<Model> {
     let mut fixed: Vec<Place> = Vec::new();
-    let equations_first = assumptions
-        .iter()
-        .filter(|own| own.equation().is_some())
-        .chain(assumptions.iter().filter(|own| own.equation().is_none()));
-    for assumption in equations_first {
-        while let Ok(Some((at, _))) = failure(&mut Evaluator::new(&model, fuel), assumption) {
-            let trial = Trial { model: &model, assumption, at, fuel };
-            model.asked.replace(Some(Vec::new()));
-            trial.holds();
-            let mut unknowns = model.asked.take().unwrap_or_default();
-            unknowns.retain(|place| !fixed.contains(place));
-            // A multiplier has fewer subscripts than the parameters, which are likely to be right already.
-            unknowns.sort_by(|a, b| (a.1.len(), b).cmp(&(b.1.len(), a)));
-            unknowns.dedup();
-            match unknowns.into_iter().take(4).find(|place| trial.solve_for(place)) {
-                Some(place) => fixed.push(place),
-                None => return model,
-            }
+    let (equations, others): (Vec<_>, Vec<_>) =
+        assumptions.iter().partition(|own| own.equation().is_some());
+    loop {
+        let before = fixed.len();
+        for assumption in equations.iter().chain(&others) {
+            let mut mend = |evaluator: &mut Evaluator| {
+                let trial = Trial { model: &model, assumption, bound: &evaluator.bound, fuel };
+                Ok(trial.holds() || trial.solve(&fixed).map(|place| fixed.push(place)).is_some())
+            };
+            let is_met = all(&mut Evaluator::new(&model, fuel), &assumption.variables, &mut mend);
+            (is_met == Ok(true)).then_some(())?;
+        }
+        // To mend one instance may have spoilt an earlier one.
+        if fixed.len() == before {
+            return Some(model);
         }
     }
-    model
 }
 
+/// One instance of an assumption.
 struct Trial<'a> {
     model: &'a Model,
     assumption: &'a Statement,
-    at: Instance,
+    bound: &'a [(u64, usize)],
     fuel: &'a Cell<usize>,
 }
 
 impl<'a> Trial<'a> {
     fn evaluator(&self) -> Evaluator<'a> {
         let mut evaluator = Evaluator::new(self.model, self.fuel);
-        evaluator.bound.extend(self.at.iter().map(|(variable, at)| (variable.id, *at)));
+        evaluator.bound.extend(self.bound);
         evaluator
     }
 
     fn holds(&self) -> bool {
         matches!(judge(&mut self.evaluator(), self.assumption), Ok(None))
+    }
+
+    /// Makes it hold by changing one unknown that is not fixed, and says which.
+    fn solve(&self, fixed: &[Place]) -> Option<Place> {
+        self.model.asked.replace(Some(Vec::new()));
+        self.holds();
+        let mut unknowns = self.model.asked.take().unwrap_or_default();
+        unknowns.retain(|place| !fixed.contains(place));
+        // A multiplier has fewer subscripts than the parameters, which are likely to be right already.
+        unknowns.sort_by(|a, b| (a.1.len(), b).cmp(&(b.1.len(), a)));
+        unknowns.dedup();
+        unknowns.into_iter().take(4).find(|place| self.solve_for(place))
     }
 
     fn solve_for(&self, place: &Place) -> bool {

@@ -8,6 +8,9 @@ use bayeswork_core::number::{Decimal, plain, power_of_ten, whole};
 use bayeswork_core::{Rational, real};
 use bayeswork_kernel::Signs;
 
+/// The most decimal places to which a logarithm is bounded.
+const DIGITS: i64 = 30;
+
 /// A fraction, and multiples of logarithms, in order. Each entry lists the numbers whose logarithms are
 /// multiplied; those are primes as far as is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,7 +31,7 @@ impl Value {
     }
 
     pub fn bits(&self) -> u64 {
-        self.logs.iter().fold(self.fraction.bits() + 64, |sum, (_, times)| sum + times.bits() + 64)
+        self.logs.iter().fold(self.fraction.bits(), |sum, (_, times)| sum + times.bits() + 64)
     }
 
     pub fn rational(&self) -> Option<Rational> {
@@ -129,14 +132,14 @@ impl Value {
         })
     }
 
-    fn bounds(&self) -> (Rational, Rational) {
+    fn bounds(&self, digits: i64) -> (Rational, Rational) {
         self.logs.iter().fold(
             (self.fraction.clone(), self.fraction.clone()),
             |(low, high): (Rational, Rational), (logs, times)| {
                 // Every logarithm here is positive.
                 let (below, above) = logs
                     .iter()
-                    .map(log_bounds)
+                    .map(|number| log_bounds(number, digits))
                     .fold((whole(1), whole(1)), |(a, b), (c, d)| (a * c, b * d));
                 if times.is_positive() {
                     (low + below * times, high + above * times)
@@ -152,24 +155,30 @@ impl Value {
         if self.logs.is_empty() {
             return Some(Signs::of(&self.fraction));
         }
-        let (low, high) = self.bounds();
-        Some(Signs::of(&low)).filter(|&sign| sign == Signs::of(&high))
+        // Few digits nearly always tell, and keep the fractions short.
+        [6, DIGITS].into_iter().find_map(|digits| {
+            let (low, high) = self.bounds(digits);
+            Some(Signs::of(&low)).filter(|&sign| sign == Signs::of(&high))
+        })
     }
 
     pub fn shown(&self) -> String {
         self.rational().map_or_else(
-            || format!("≈ {}", Decimal::round(&self.bounds().0, 5)),
+            || format!("≈ {}", Decimal::round(&self.bounds(DIGITS).0, 5)),
             |number| if number.is_integer() { plain(&number) } else { number.to_string() },
         )
     }
 }
 
-fn log_bounds(number: &Whole) -> (Rational, Rational) {
-    thread_local!(static KNOWN: RefCell<BTreeMap<Whole, Rational>> = RefCell::default());
-    let of = |number: &Whole| {
-        Decimal::round_at(&real::ln(&whole(number.clone())).unwrap_or_default(), -30).value()
+fn log_bounds(number: &Whole, digits: i64) -> (Rational, Rational) {
+    type Known = BTreeMap<(Whole, i64), (Rational, Rational)>;
+    thread_local!(static KNOWN: RefCell<Known> = RefCell::default());
+    let bounds = || {
+        let log = real::ln(&whole(number.clone())).unwrap_or_default();
+        let (log, unit) = (Decimal::round_at(&log, -digits).value(), power_of_ten(-digits));
+        (&log - &unit, log + unit)
     };
-    let log =
-        KNOWN.with_borrow_mut(|known| known.entry(number.clone()).or_insert_with_key(of).clone());
-    (&log - power_of_ten(-30), log + power_of_ten(-30))
+    KNOWN.with_borrow_mut(|known| {
+        known.entry((number.clone(), digits)).or_insert_with(bounds).clone()
+    })
 }

@@ -61,6 +61,7 @@ impl Prover {
         let is_of_classes = |cover: &Theorem| cover.fact().term.variables().len() == 1;
         let mut prover = Self {
             facts: Vec::new(),
+            shapes: Vec::new(),
             cover: covers.into_iter().find(is_of_classes),
             recast: None,
             normals: Default::default(),
@@ -136,6 +137,7 @@ impl Prover {
                 && other.theorem.fact().signs.within(known.theorem.fact().signs)
         };
         (!self.facts.iter().any(is_same)).then_some(())?;
+        self.shapes.push(known.polynomial.0.keys().flatten().map(shape).collect());
         self.facts.push(Rc::new(known));
         // What failed, or stayed unsimplified, for want of this fact may now work.
         self.lemmas.retain(|_, found| found.is_ok());
@@ -162,11 +164,23 @@ impl Prover {
         Some(Known { theorem, polynomial })
     }
 
-    /// The instances of one fact in which this atom occurs; `context` fills its other variables.
-    pub(super) fn instances(&mut self, fact: usize, atom: &Term, context: &[Index]) -> Vec<Known> {
-        if self.visit(atom).is_none() {
-            return Vec::new();
+    /// The instances of these facts in which this atom occurs; `context` fills their other variables.
+    pub(super) fn instances(
+        &mut self,
+        facts: &[usize],
+        atom: &Term,
+        context: &[Index],
+    ) -> Vec<Known> {
+        let (wanted, mut found) = (shape(atom), Vec::new());
+        for &fact in facts {
+            if self.visit(atom).is_some() && self.shapes[fact].contains(&wanted) {
+                found.extend(self.instances_of(fact, atom, context));
+            }
         }
+        found
+    }
+
+    fn instances_of(&mut self, fact: usize, atom: &Term, context: &[Index]) -> Vec<Known> {
         let known = Rc::clone(&self.facts[fact]);
         let key = (fact, atom.clone());
         let partials = self.matches.get(&key).cloned().unwrap_or_else(|| {

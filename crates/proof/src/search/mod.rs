@@ -29,6 +29,8 @@ pub struct Effort {
 
 pub struct Prover {
     facts: Vec<Rc<Known>>,
+    /// The shapes of each fact's atoms.
+    shapes: Vec<HashSet<u64>>,
     /// With K fixed: that each class is one of the first K.
     cover: Option<Theorem>,
     recast: Option<Rc<tables::Recast>>,

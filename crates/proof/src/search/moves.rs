@@ -115,8 +115,7 @@ impl Prover {
                         && (self.depth <= 2 || self.facts[fact].theorem.fact().signs != Signs::ZERO)
                 })
                 .collect();
-            let mut instances: Vec<_> =
-                facts.into_iter().flat_map(|fact| self.instances(fact, atom, context)).collect();
+            let mut instances = self.instances(&facts, atom, context);
             if wanted != Signs::ZERO && Signs::of(times) == Signs::NEGATIVE && self.depth <= 2 {
                 instances.extend(self.upper_bounds(atom));
             }
@@ -272,7 +271,7 @@ impl Prover {
         // The joint distribution within a marginal is that marginal's own definition.
         let defines = matches!(atom, Term::Joint(Index::Free(input), _) if input.id > above);
         (!defines && shape(atom) == wanted).then_some(())?;
-        self.instances(fact, atom, &indices(atom)).into_iter().find_map(
+        self.instances(&[fact], atom, &indices(atom)).into_iter().find_map(
             |Known { theorem, polynomial }| {
                 let (mut cofactor, mut rest) = (Polynomial::default(), Polynomial::default());
                 for (atoms, times) in polynomial.0 {

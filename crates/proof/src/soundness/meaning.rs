@@ -64,7 +64,7 @@ fn extended(term: &Term, at: &mut Evaluator) -> Option<Extended> {
                 indices.iter().map(|index| at.index(index).ok()).collect::<Option<Vec<_>>>()?;
             at.model.entry(
                 &crate::tree::Entry { family: name.clone(), indices: indices.clone() },
-                places,
+                places.into(),
             )
         }
         Term::Joint(input, class) => {
