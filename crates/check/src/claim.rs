@@ -1,5 +1,7 @@
 //! A claim, and the verdict on it.
 
+use std::sync::Arc;
+
 use bayeswork_core::Rational;
 use bayeswork_notation::Span;
 use bayeswork_problem::question::Answer;
@@ -50,7 +52,7 @@ pub struct Claim {
     /// Every quantity that it states, factors included.
     pub(crate) states: Vec<(Quantity, Taint)>,
     /// How it was understood, if it was.
-    pub(crate) reading: Option<Math>,
+    pub(crate) reading: Option<Arc<Math>>,
     /// Whether it is only arithmetic, of no quantity that we know.
     pub(crate) is_nameless: bool,
     /// The numbers within it that were not taken for any quantity.
@@ -86,8 +88,13 @@ pub enum FaultKind {
 }
 
 impl Claim {
-    pub(crate) fn new(span: Span, verdict: Verdict, reading: Math) -> Self {
-        Self { verdict, reason: None, reading: Some(reading), ..Self::unread(span, Reason::Broken) }
+    pub(crate) fn new(span: Span, verdict: Verdict, reading: impl Into<Arc<Math>>) -> Self {
+        Self {
+            verdict,
+            reason: None,
+            reading: Some(reading.into()),
+            ..Self::unread(span, Reason::Broken)
+        }
     }
 
     pub(crate) fn unread(span: Span, reason: Reason) -> Self {
@@ -117,7 +124,7 @@ impl Claim {
 
     /// Our reading of it, as plain text.
     pub fn as_read(&self) -> Option<String> {
-        self.reading.as_ref().map(Math::plain)
+        self.reading.as_deref().map(Math::plain)
     }
 
     /// The likely causes, the likeliest first.

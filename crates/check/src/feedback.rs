@@ -6,7 +6,7 @@ use bayeswork_derive::internal as derive;
 use bayeswork_messages::words;
 use bayeswork_notation::Span;
 use bayeswork_problem::{Lang, Misconception, Part, Problem, Quantity};
-use bayeswork_render::{Block, Chain, Document, Excerpt, Table, Text, Tone, say};
+use bayeswork_render::{Block, Chain, Document, Excerpt, Math, Table, Text, Tone, say};
 use foldhash::HashMap;
 
 use crate::advice::{correction, relabelling, right_chain};
@@ -44,7 +44,7 @@ impl Report<'_> {
         let typeset = |claim: &Claim, mut excerpt: Excerpt| {
             match claim.reading.clone() {
                 Some(read) if claim.verdict == Verdict::Wrong => {
-                    excerpt.notes.insert(0, Block::Chains(vec![Chain::new(read)]))
+                    excerpt.notes.insert(0, Block::Chains(vec![Chain::new(Math::clone(&read))]))
                 }
                 read => excerpt.typeset = read,
             }

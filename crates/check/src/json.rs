@@ -38,7 +38,7 @@ impl Report<'_> {
         let claims = self.claims.iter().map(|claim| {
             let part = &self.problem.parts[claim.part];
             let mut json =
-                placed(part, self.places(), &claim.span, claim.reading.as_ref(), claim.reason);
+                placed(part, self.places(), &claim.span, claim.reading.as_deref(), claim.reason);
             json["verdict"] = claim.verdict.id().into();
             json["expected"] = match (claim.subject, &part.result) {
                 _ if let Some((question, answer)) = claim.answer => {

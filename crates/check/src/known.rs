@@ -31,6 +31,10 @@ pub struct Known {
     pub taint: Taint,
 }
 
+/// One form of a value, and that form of each of several.
+type Pick = fn(&Known) -> &Rational;
+type Values<'a> = std::iter::Map<std::slice::Iter<'a, Known>, Pick>;
+
 fn least<'a>(values: impl IntoIterator<Item = &'a Rational>) -> Rational {
     values.into_iter().min().cloned().unwrap_or_default()
 }
@@ -76,9 +80,9 @@ impl Known {
     }
 
     /// Applies a formula that only rises, or only falls, with its arguments.
-    fn each(items: &[Self], formula: impl Fn(Vec<&Rational>) -> Rational) -> Option<Self> {
+    fn each(items: &[Self], formula: impl Fn(Values) -> Rational) -> Option<Self> {
         (items.iter().map(Self::bits).sum::<u64>() <= MAX_BITS).then_some(())?;
-        let apply = |pick: fn(&Self) -> &Rational| formula(items.iter().map(pick).collect());
+        let apply = |pick: Pick| formula(items.iter().map(pick));
         let (exact, taint) = (
             apply(|item| &item.exact),
             items.iter().map(|item| item.taint).max().unwrap_or_default(),
@@ -241,7 +245,7 @@ impl Known {
                 let exponent = exponent.exact.integer::<i32>()?;
                 (base.bits() * u64::from(exponent.unsigned_abs()) <= MAX_BITS).then_some(())?;
                 let base = if exponent < 0 { Self::exact(whole(1)).over(&base)? } else { base };
-                Self::each(&[base], |values| values[0].pow(exponent.saturating_abs()))
+                Self::each(&[base], |base| formula::product(base).pow(exponent.saturating_abs()))
             }
             _ => lookup(expr),
         }

@@ -139,7 +139,7 @@ impl Reading<'_> {
             source: typeset.as_ref().map_or_else(|| self.text[span.clone()].into(), Math::plain),
             span: span.clone(),
             mark: 0..0,
-            typeset,
+            typeset: typeset.map(Into::into),
             notes: note.into_iter().map(Block::Paragraph).collect(),
         })
     }

@@ -1,7 +1,4 @@
-use num_traits::Zero;
-
 use crate::Rational;
-use crate::number::Whole;
 
 /// A probability estimated by counting: (count + λ) / (total + outcomes × λ).
 ///
@@ -51,9 +48,10 @@ impl Estimate {
 
     // The numerator and denominator as counted, such as 9 and 15, times the denominator of λ.
     #[doc(hidden)]
-    pub fn counted(&self) -> (Whole, Whole) {
-        let (added, scale) = (self.lambda.numer(), self.lambda.denom());
-        (&scale * self.count + &added, scale * self.total + added * self.outcomes)
+    pub fn counted(&self) -> (Rational, Rational) {
+        let (added, scale) = self.lambda.terms();
+        let scaled = |count: u64| &scale * Rational::from(count);
+        (scaled(self.count) + &added, scaled(self.total) + added * Rational::from(self.outcomes))
     }
 
     // The same, with so much taken from its count and from its total.
@@ -65,6 +63,6 @@ impl Estimate {
     /// The probability in lowest terms, or `None` for 0/0.
     pub fn value(&self) -> Option<Rational> {
         let (numerator, denominator) = self.counted();
-        (!denominator.is_zero()).then(|| Rational::new(numerator, denominator))
+        (!denominator.is_zero()).then(|| numerator / denominator)
     }
 }

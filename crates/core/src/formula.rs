@@ -100,11 +100,9 @@ pub fn naive_parameters(classes: usize, free: impl IntoIterator<Item = usize>) -
 
 /// ∏ of the estimates, reduced only once. `None` if one is 0/0.
 pub fn estimated_product(factors: impl IntoIterator<Item = Estimate>) -> Option<Rational> {
-    let (mut above, mut below) = (Whole::from(1), Whole::from(1));
-    for (count, total) in factors.into_iter().map(|factor| factor.counted()) {
-        (above, below) = (above * count, below * total);
-    }
-    (below != Whole::ZERO).then(|| Rational::new(above, below))
+    let (counts, totals): (Vec<_>, Vec<_>) = factors.into_iter().map(|own| own.counted()).unzip();
+    let below = product(&totals);
+    (!below.is_zero()).then(|| product(&counts) / below)
 }
 
 /// What each count gains in the mode of the posterior, under a Dirichlet prior with this parameter.

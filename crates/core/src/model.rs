@@ -1,7 +1,5 @@
 use std::collections::HashMap;
 
-use num_traits::Zero;
-
 use crate::gaussian::Product;
 use crate::number::{MAX_BITS, whole};
 use crate::{Classification, Error, Estimate, ModelBuilder, Rational, formula};
@@ -101,16 +99,17 @@ impl Model {
         let (mut factors, mut bits) = (Vec::new(), 0);
         for &(feature, value) in &instance.values {
             let (numerator, denominator) = match self.stated.get(&(feature, value, class)) {
-                Some(stated) => (stated.numer(), stated.denom()),
+                Some(stated) => stated.terms(),
                 None => self.conditional(feature, value, class).counted(),
             };
-            bits += denominator.bits();
+            // Its own denominator, 1, has one bit.
+            bits += denominator.bits() - 1;
             if denominator.is_zero() {
                 return Err(Error::Undefined { feature, class });
             } else if bits > MAX_BITS {
                 return Err(Error::TooLarge);
             }
-            factors.push(Rational::new(numerator, denominator));
+            factors.push(numerator / denominator);
         }
         let mut product = Product::of(formula::product(&factors));
         for &(feature, ref x) in &instance.measurements {

@@ -97,7 +97,7 @@ impl Working<'_> {
             .filter(|&factor| {
                 self.part.estimate(factor).is_some_and(|estimate| {
                     let (count, total) = estimate.counted();
-                    count == 0.into() && total != 0.into()
+                    count.is_zero() && !total.is_zero()
                 })
             })
             .collect();

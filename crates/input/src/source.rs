@@ -95,7 +95,8 @@ impl<'a> Source<'a> {
     }
 
     pub fn new(mut reader: impl Read + 'a, place: Place) -> Result<Self> {
-        let mut head = Vec::new();
+        // With no room, a short file is read a few bytes at a time.
+        let mut head = Vec::with_capacity(1 << 12);
         let read = reader.by_ref().take(SAMPLE_BYTES).read_to_end(&mut head);
         read.map_err(|error| unreadable(&place, &error))?;
         Ok(Self { place, head, rest: Box::new(reader) })

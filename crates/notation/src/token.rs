@@ -51,11 +51,11 @@ pub struct Token {
 
 impl Token {
     pub fn is(&self, sign: char) -> bool {
-        self.kind == Kind::Sign(sign)
+        matches!(self.kind, Kind::Sign(own) if own == sign)
     }
 
     pub fn is_any(&self, signs: &str) -> bool {
-        matches!(self.kind, Kind::Sign(sign) if signs.contains(sign))
+        matches!(self.kind, Kind::Sign(sign) if signs.chars().any(|own| own == sign))
     }
 
     pub fn word(&self) -> Option<&str> {

@@ -73,6 +73,7 @@ pub fn with_result(chain: Chain, value: &Score) -> Chain {
 /// The estimate as counted, such as 4/12, if that can be read.
 pub fn counted(estimate: &Estimate) -> Option<Math> {
     let (above, below) = estimate.counted();
+    let (above, below) = (above.numer(), below.numer());
     (below.bits() <= READABLE_BITS).then(|| ratio(above, below))
 }
 

@@ -233,7 +233,7 @@ impl Derivation<'_> {
             source: source.into(),
             span: span.clone(),
             mark: 0..0,
-            typeset,
+            typeset: typeset.map(Into::into),
             notes: Vec::new(),
         }
     }

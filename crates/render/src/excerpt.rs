@@ -1,6 +1,7 @@
 //! A piece of someone's text, quoted with a verdict on it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::{Block, Math, Text, shorten, visible};
 
@@ -21,7 +22,7 @@ pub struct Excerpt {
     /// The bytes of the source to point at; it may be empty.
     pub mark: Range<usize>,
     /// What HTML shows in place of the source.
-    pub typeset: Option<Math>,
+    pub typeset: Option<Arc<Math>>,
     pub notes: Vec<Block>,
 }
 

@@ -26,15 +26,16 @@ fn whole(document: &Document, engine: Engine, math_style: impl FnOnce(&str) -> S
         .filter(|title| !title.is_empty())
         .map(|title| format!("<h1>{title}</h1>\n"));
     let body = title.unwrap_or_default() + &engine.blocks(&document.blocks, 2);
-    format!(
+    let head = format!(
         "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{}</title>\n<style>\n{PAGE_STYLE}{STYLE}{}</style>\n</head>\n\
-         <body class=\"bw\">\n{body}</body>\n</html>\n",
+         <title>{}</title>\n<style>\n",
         document.lang.tag(),
         escape(&document.title.plain()),
-        math_style(&body),
-    )
+    );
+    let (math, between) = (math_style(&body), "</style>\n</head>\n<body class=\"bw\">\n");
+    // Unlike `format!`, this takes no more memory than it fills, and a class has many pages.
+    [&head, PAGE_STYLE, STYLE, &math, between, &body, "</body>\n</html>\n"].concat()
 }
 
 /// Blocks to put in another page, with headings from this level down. No line of it is blank.

@@ -79,8 +79,9 @@ fn notation(text: &str, dialect: Dialect) -> String {
     let mut tex = String::new();
     let (mut rest, mut last_script) = (text, None);
     while let Some(c) = rest.chars().next() {
-        if let Some(word) =
-            ["arg", "max", "min", "log", "ln", "exp"].into_iter().find(|w| rest.starts_with(w))
+        if c.is_ascii_lowercase()
+            && let Some(word) =
+                ["arg", "max", "min", "log", "ln", "exp"].into_iter().find(|w| rest.starts_with(w))
         {
             tex += &format!(r"\{word}");
             rest = &rest[word.len()..];

@@ -83,7 +83,7 @@ fn matching(
         _ => counted.iter().any(|(its, estimate)| {
             *its == cause
                 && estimate.value().as_ref() == Some(wrong)
-                && is_written(estimate.counted().1)
+                && is_written(estimate.counted().1.numer())
         }),
     };
     found.sort_by_key(|(cause, wrong)| (!is_alike(*cause, wrong), *cause));

@@ -1,6 +1,8 @@
 //! Learns a writer's own names, such as C1 for a class or 晴 for Sunny: from their definitions,
 //! their places in formulas, and the numbers given to them.
 
+use std::cell::OnceCell;
+
 use bayeswork_notation::is_han;
 use bayeswork_notation::working::{Expr, Form, Line};
 use bayeswork_problem::Part;
@@ -22,7 +24,9 @@ struct Use<'a> {
     /// Its items, each with the key of its value.
     names: Vec<(String, String)>,
     value: Option<&'a Expr>,
-    known: Option<Known>,
+    /// Whether that number may be worked out, to see what the names stand for.
+    is_telling: bool,
+    known: OnceCell<Option<Known>>,
     /// Whether it multiplies, or is multiplied out.
     in_product: bool,
 }
@@ -36,7 +40,7 @@ impl<'a> Vocabulary<'a> {
     /// The same without looking at any number.
     pub fn as_defined(parts: &'a [Part], lines: &[Line]) -> Vec<Self> {
         let blind: Vec<_> =
-            uses(lines).into_iter().map(|used| Use { known: None, ..used }).collect();
+            uses(lines).into_iter().map(|used| Use { is_telling: false, ..used }).collect();
         Self::learnt(parts, lines, &blind)
     }
 
@@ -154,7 +158,8 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn is_right(&self, used: &Use) -> bool {
-        let (Some(expr), Some(known)) = (used.value, &used.known) else { return false };
+        let Some(expr) = used.value.filter(|_| used.is_telling) else { return false };
+        let Some(known) = used.known.get_or_init(|| Known::arithmetic(expr)) else { return false };
         self.probability(used.text, StandIns::default()).iter().any(|meaning| {
             let Meaning::Quantity(quantity) = meaning else { return false };
             self.part
@@ -220,14 +225,14 @@ fn uses(lines: &[Line]) -> Vec<Use<'_>> {
             if matches!(head.form, Form::Product(_)) { head.children() } else { vec![head] };
         // In P(c)P(…|c), the second factor can only be x.
         let stands_for_all = factors.len() <= 2;
-        let is_wanted = stands_for_all && head.has_probability() && budget.afford(chain);
-        let known = is_wanted.then(|| Known::arithmetic(value)).flatten();
+        let is_telling = stands_for_all && head.has_probability() && budget.afford(chain);
         Some(factors.into_iter().filter_map(move |factor| match &factor.form {
             Form::Probability(text) => Some(Use {
                 text,
                 names: names(text),
                 value: stands_for_all.then_some(value),
-                known: known.clone(),
+                is_telling,
+                known: OnceCell::new(),
                 in_product,
             }),
             _ => None,

@@ -21,39 +21,40 @@ struct Side {
 }
 
 /// Cuts at these signs, but not within brackets.
-fn split(text: &str, signs: &str) -> Vec<String> {
+fn split<'t>(text: &'t str, signs: &[char]) -> impl Iterator<Item = &'t str> {
     let mut depth = 0;
-    let is_cut = |c: char| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        depth == 0 && signs.contains(c)
+    let is_cut = move |c: char| {
+        depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
+        depth == 0 && signs.contains(&c)
     };
-    text.split(is_cut).map(|item| item.trim().to_owned()).filter(|item| !item.is_empty()).collect()
+    text.split(is_cut).map(str::trim).filter(|item| !item.is_empty())
 }
 
 pub fn items(side: &str) -> Vec<String> {
-    // `x=(2,S)^T` is its own list.
-    let spelt_out = |item: String| {
-        let list = item
-            .trim_end_matches("^T")
-            .strip_suffix([')', ']'])
-            .and_then(|item| item.split_once(['(', '[']));
-        let list = list.filter(|(name, list)| {
+    if let Some(and) = [" and ", " AND "].into_iter().find(|and| side.contains(and)) {
+        return items(&side.replace(and, ","));
+    }
+    let mut items = Vec::new();
+    for item in split(side, &[',', '、', ';', '∧', '∩', '&', '且', '×']) {
+        // `x=(2,S)^T` is its own list.
+        let list = item.strip_suffix("^T").unwrap_or(item).strip_suffix([')', ']']);
+        let list = list.and_then(|item| item.split_once(['(', '['])).filter(|(name, list)| {
             list.contains([',', '、']) && (name.trim().is_empty() || name.trim_end().ends_with('='))
         });
-        list.map_or_else(|| vec![item.clone()], |(_, list)| split(list, ",、"))
-    };
-    split(&side.replace(" and ", ",").replace(" AND ", ","), ",、;∧∩&且×")
-        .into_iter()
-        .flat_map(spelt_out)
-        .collect()
+        match list {
+            Some((_, list)) => items.extend(split(list, &[',', '、']).map(String::from)),
+            None => items.push(item.into()),
+        }
+    }
+    items
 }
 
 /// Each way to cut the text into what is before the bar and what is after it.
 pub fn cuts(text: &str) -> Vec<(&str, &str)> {
-    let bar = ["|", " given ", "/", "丨", "\\", " I ", " l "]
-        .into_iter()
-        .find(|bar| text.contains(bar))
-        .unwrap_or("|");
+    let bars = ["|", " given ", "/", "丨", "\\", " I ", " l "];
+    let Some(bar) = bars.into_iter().find(|bar| text.contains(bar)) else {
+        return vec![(text, "")];
+    };
     let cuts =
         text.match_indices(bar).take(4).map(|(at, _)| (&text[..at], &text[at + bar.len()..]));
     cuts.chain([(text, "")]).collect()
@@ -153,7 +154,7 @@ impl Vocabulary<'_> {
             && !text.contains('=')
             && stand_ins.class.is_none()
         {
-            items = split(text, " ");
+            items = split(text, &[' ']).map(String::from).collect();
         }
         // Conditioning on λ or on the data changes nothing.
         items.retain(|item| !matches!(key(item).split('=').next(), Some("λ" | "θ")));

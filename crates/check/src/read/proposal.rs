@@ -1,5 +1,7 @@
 //! What a chain may be saying, and how surely, before any value is looked at.
 
+use std::sync::Arc;
+
 use bayeswork_notation::Span;
 use bayeswork_notation::working::{Expr, Form, Link, Relation};
 use bayeswork_problem::Quantity;
@@ -21,7 +23,7 @@ pub struct Proposal<'a> {
     /// A product's factors as the writer named them.
     pub order: Vec<Quantity>,
     pub standing: Standing,
-    pub reading: Math,
+    pub reading: Arc<Math>,
 }
 
 /// What says what a proposal is.
@@ -114,7 +116,7 @@ impl Vocabulary<'_> {
             names,
             order: order.unwrap_or_default().1,
             standing,
-            reading: self.reading(hinted, links),
+            reading: self.reading(hinted, links).into(),
         }
     }
 
@@ -147,7 +149,7 @@ impl Vocabulary<'_> {
         let [proposal] = &proposals[..] else {
             return vec![(span, Resolution::Sure(self.reading(None, &chain.links)))];
         };
-        let reading = proposal.reading.clone();
+        let reading = Math::clone(&proposal.reading);
         let resolution = match proposal.standing {
             _ if !proposal.has_shares() => return Vec::new(),
             _ if formula.setting == Setting::OtherInstance => {

@@ -65,7 +65,8 @@ impl Decimal {
     }
 
     pub fn value(&self) -> Rational {
-        whole(self.digits.clone()) * power_of_ten(self.place)
+        let digits = self.digits.to_i64().map_or_else(|| whole(self.digits.clone()), Into::into);
+        if self.place == 0 { digits } else { digits * power_of_ten(self.place) }
     }
 
     pub fn equals(&self, value: &Rational) -> bool {

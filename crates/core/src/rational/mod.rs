@@ -101,6 +101,14 @@ impl Rational {
         }
     }
 
+    /// Its numerator and denominator, which unlike a `Whole` take no memory while they are short.
+    pub(crate) fn terms(&self) -> (Self, Self) {
+        match &self.0 {
+            Short(value) => ((*value.numer()).into(), (*value.denom()).into()),
+            Long(_) => (Self::whole(self.numer()), Self::whole(self.denom())),
+        }
+    }
+
     /// The binary digits of its numerator and denominator together.
     pub fn bits(&self) -> u64 {
         let bits = |term: &i64| u64::from(i64::BITS - term.unsigned_abs().leading_zeros());
@@ -137,8 +145,12 @@ impl Rational {
     }
 
     /// Its value, if that is whole and fits.
-    pub fn integer<T: for<'a> TryFrom<&'a Whole>>(&self) -> Option<T> {
-        T::try_from(self.long().numer()).ok().filter(|_| self.is_integer())
+    pub fn integer<T: TryFrom<i128>>(&self) -> Option<T> {
+        let above = match &self.0 {
+            Short(value) => (*value.numer()).into(),
+            Long(value) => value.numer().to_i128()?,
+        };
+        T::try_from(above).ok().filter(|_| self.is_integer())
     }
 
     pub fn abs(&self) -> Self {

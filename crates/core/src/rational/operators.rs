@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use std::iter::{Product, Sum};
 use std::ops;
 
+use num_integer::Integer;
 use num_rational::Ratio;
-use num_traits::{CheckedAdd, CheckedMul};
 
 use super::Value::{Long, Short};
 use super::{Rational, long};
@@ -26,8 +26,29 @@ fn short(
     }))
 }
 
+/// `Ratio`'s own operators cancel first too, and then look for a divisor of the result all the same.
+fn sum(a: &Ratio<i64>, b: &Ratio<i64>) -> Option<Ratio<i64>> {
+    let (only_a, only_b, shared) = cancelled(*a.denom(), *b.denom());
+    let above = a.numer().checked_mul(only_b)?.checked_add(b.numer().checked_mul(only_a)?)?;
+    let (above, shared, _) = cancelled(above, shared);
+    Some(Ratio::new_raw(above, (only_a * shared).checked_mul(only_b)?))
+}
+
+fn product(a: &Ratio<i64>, b: &Ratio<i64>) -> Option<Ratio<i64>> {
+    let (one, other) = (cancelled(*a.numer(), *b.denom()), cancelled(*b.numer(), *a.denom()));
+    Some(Ratio::new_raw(one.0.checked_mul(other.0)?, one.1.checked_mul(other.1)?))
+}
+
+/// Both numbers over their greatest common divisor, and that. The second is positive.
+fn cancelled(a: i64, b: i64) -> (i64, i64, i64) {
+    match if a == 1 || b == 1 { 1 } else { a.gcd(&b) } {
+        1 => (a, b, 1),
+        common => (a / common, b / common, common),
+    }
+}
+
 fn add(a: &Rational, b: &Rational) -> Rational {
-    short(a, b, i64::checked_add, CheckedAdd::checked_add)
+    short(a, b, i64::checked_add, sum)
         .unwrap_or_else(|| Rational::from_long(long::sum(&a.long(), &b.long())))
 }
 
@@ -36,7 +57,7 @@ fn sub(a: &Rational, b: &Rational) -> Rational {
 }
 
 fn mul(a: &Rational, b: &Rational) -> Rational {
-    short(a, b, i64::checked_mul, CheckedMul::checked_mul)
+    short(a, b, i64::checked_mul, product)
         .unwrap_or_else(|| Rational::from_long(long::product(&a.long(), &b.long())))
 }
 

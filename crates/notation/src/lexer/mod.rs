@@ -324,11 +324,10 @@ impl<'a> Lexer<'a> {
             return self.push(kind, start);
         }
         let is_exact = self.symbolic;
-        let mut digraphs = signs::DIGRAPHS
-            .iter()
-            .filter(|(text, _)| !is_exact || !["//", "<<", ">>"].contains(text));
-        let sign =
-            digraphs.find(|(text, _)| text.starts_with(c) && self.eat(text)).map(|(_, sign)| *sign);
+        let mut digraphs = signs::DIGRAPHS.iter().filter(|(text, _)| {
+            text.starts_with([c]) && !(is_exact && ["//", "<<", ">>"].contains(text))
+        });
+        let sign = digraphs.find(|(text, _)| self.eat(text)).map(|(_, sign)| *sign);
         let sign = sign.or_else(|| {
             self.advance(1);
             self.canonical(c)
