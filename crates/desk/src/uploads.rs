@@ -129,8 +129,8 @@ fn mark(
             error.place.source = error.place.source.replace(&copies, "");
             error.message = error.message.replace(&copies, "");
         }
-        if error.help == Some(tell!(input::relative_problem_file_own, key = "data")) {
-            error.help = Some(tell!(desk::choose_table_too).into());
+        if error.lacks_file {
+            error.help = Some(tell!(desk::choose_file_too).into());
         }
         error
     })

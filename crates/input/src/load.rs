@@ -84,7 +84,10 @@ impl Files<'_> {
     pub fn named(&mut self, key: &str, path: &At<PathBuf>) -> Result<Source<'static>> {
         self.open(&path.value).map_err(|error| {
             let error = path.place.says(format!("{}: {}", path.value.display(), error.message));
-            error.help(tell!(input::relative_problem_file_own, key))
+            Diagnostic {
+                lacks_file: true,
+                ..error.help(tell!(input::relative_problem_file_own, key))
+            }
         })
     }
 

@@ -28,7 +28,7 @@ impl Place {
     }
 
     pub fn says(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { place: self.clone(), message: message.into(), help: None }
+        Diagnostic { place: self.clone(), message: message.into(), help: None, lacks_file: false }
     }
 }
 
@@ -44,13 +44,15 @@ pub struct Diagnostic {
     pub place: Place,
     pub message: String,
     pub help: Option<String>,
+    /// Whether a file that a problem names could not be opened. The desk has its own advice for that.
+    pub lacks_file: bool,
 }
 
 impl Diagnostic {
     /// The same complaint, as the cause of a fault at another place.
     pub fn within(self, place: &Place) -> Self {
         let cause = Self { help: None, ..self.clone() };
-        Self { place: place.clone(), message: cause.to_string(), help: self.help }
+        Self { place: place.clone(), message: cause.to_string(), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

@@ -108,7 +108,7 @@ impl Judge<'_> {
                 && self.claims.iter().all(|claim| claim.verdict != Verdict::Unread);
         let is_asked = self.part.required().iter().any(|asked| asked.step == Step::Decision);
         let mut resolved = resolve(&conclusions, &favoured, is_grounded);
-        let last = resolved.iter().map(|(one, _)| one.span.end).max().unwrap_or(usize::MAX);
+        let last = resolved.iter().map(|(one, _)| one.span.end).max().unwrap_or(0);
         let recanted =
             conclusions.iter().find(|one| one.says == Says::Otherwise && one.span.start >= last);
         resolved.extend(recanted.map(|one| (one, Resolution::Unread(Reason::TwoConclusions))));

@@ -122,6 +122,14 @@ impl Sentence {
         last(Cue::Likeliest) > last(Cue::Risk).max(last(Cue::Turn)).max(decides)
     }
 
+    /// What stands before "because" or "although", if nothing is concluded after that.
+    fn main_clause(&self) -> Option<&str> {
+        let at = self.words.ranges(&[Cue::Qualifies]).find(|word| word.start > self.start)?.start;
+        let mut concluding = self.words.ranges(&[Cue::Follows, Cue::Announces, Cue::Turn]);
+        let main = self.whole[self.start..at].trim_end_matches([' ', ',', '(', '—']);
+        concluding.all(|word| word.start < at).then_some(main)
+    }
+
     fn has_own(&self, cue: Cue) -> bool {
         self.words.last(cue) > Some(self.start)
     }
@@ -172,43 +180,32 @@ impl Vocabulary<'_> {
         let runs_on = is_open
             && line.length() > 60
             && next.is_some_and(|next| next.text().starts_with(|c: char| c.is_ascii_lowercase()));
-        let found = sentences.iter().enumerate().filter_map(|(index, (text, span))| {
-            text.contains(char::is_alphanumeric).then_some(())?;
+        let mut found = Vec::new();
+        for (index, (text, span)) in sentences.iter().enumerate() {
+            if !text.contains(char::is_alphanumeric) {
+                continue;
+            }
             // Words above a table introduce it, not a class in its margin.
             let prefix = if index == 0 && !is_row { before.as_str() } else { "" };
-            let whole = format!("{prefix}{}", tail(text, 500));
             let is_label = is_row || line.heading.is_some() && line.length() < 60;
-            let mut mentions = self.mentions(&whole[prefix.len()..]);
-            without_denials(&whole[prefix.len()..], &mut mentions);
-            let sentence = Sentence::new(whole, prefix.len(), is_label, &mentions);
-            let found = self.conclusion(&sentence, mentions.clone());
-            let is_sure = matches!(found, Some((Says::Class(_), Strength::Firm)));
-            if sentence.has_own(Cue::Recants) && !is_sure {
-                return Some(Conclusion::new(span.clone(), Says::Otherwise, Strength::Passing));
-            }
-            let (says, strength) = match found? {
-                (Says::Class(class), strength)
-                    if self.may_be_averted(class, &sentence, &mentions)
-                        || strength < Strength::Firm
-                            && self.ends_unread(class, &sentence, &mentions) =>
-                {
-                    (Says::Unknown, Strength::Passing)
+            let (sentence, mentions) = self.sentence(prefix, tail(text, 500), is_label);
+            let said = self.meant(&sentence, &mentions);
+            if let Some(at) = sentence.recants(said.map(|(says, _)| says), &mentions) {
+                found.push(Conclusion::new(span.clone(), Says::Otherwise, Strength::Passing));
+                // What it says after that word is its new answer.
+                if said.is_none_or(|(says, _)| sentence.answers_at(says, &mentions) < at) {
+                    continue;
                 }
-                found => found,
-            };
-            let most = if runs_on && index + 1 == sentences.len() {
-                Strength::Loose
-            } else {
-                Strength::Firm
-            };
-            Some(Conclusion {
+            }
+            let is_last = runs_on && index + 1 == sentences.len();
+            let most = if is_last { Strength::Loose } else { Strength::Firm };
+            found.extend(said.map(|(says, strength)| Conclusion {
                 is_announced: sentence.words.has(Cue::Announces),
                 is_headed: sentence.words.has(Cue::Answer),
                 is_of_probability: sentence.is_of_probability(),
                 ..Conclusion::new(span.clone(), says, strength.min(most))
-            })
-        });
-        let found: Vec<_> = found.collect();
+            }));
+        }
         if let Some((last, _)) = sentences.last() {
             let is_spent =
                 !is_open || found.iter().any(|conclusion| conclusion.says != Says::Unknown);
@@ -220,6 +217,31 @@ impl Vocabulary<'_> {
             };
         }
         found
+    }
+
+    fn sentence(&self, prefix: &str, text: &str, is_label: bool) -> (Sentence, Vec<Mention>) {
+        let mut mentions = self.mentions(text);
+        without_denials(text, &mut mentions);
+        (Sentence::new([prefix, text].concat(), prefix.len(), is_label, &mentions), mentions)
+    }
+
+    /// What a sentence concludes. A reason or a concession after the answer changes nothing of it.
+    fn meant(&self, sentence: &Sentence, mentions: &[Mention]) -> Option<(Says, Strength)> {
+        let main = sentence.main_clause().and_then(|text| {
+            let (main, mentions) =
+                self.sentence(&sentence.whole[..sentence.start], text, sentence.is_label);
+            let said = self.meant(&main, &mentions);
+            said.filter(|said| matches!(said, (Says::Class(_), sure) if *sure > Strength::Passing))
+        });
+        main.or_else(|| match self.conclusion(sentence, mentions.to_vec())? {
+            (Says::Class(class), strength)
+                if self.may_be_averted(class, sentence, mentions)
+                    || strength < Strength::Firm && self.ends_unread(class, sentence, mentions) =>
+            {
+                Some((Says::Unknown, Strength::Passing))
+            }
+            said => Some(said),
+        })
     }
 
     /// A chain as a sentence has it. `argmax P(c|x) = yes` keeps its last link.

@@ -17,6 +17,7 @@ mod measures;
 mod mentions;
 mod proposal;
 mod prose;
+mod recanting;
 mod shown;
 mod statement;
 mod statements;

@@ -12,7 +12,6 @@ use super::vocabulary::key;
 
 /// The most bytes of a line, or of the words before a chain, that are searched for cues.
 const MAX_CUED: usize = 600;
-
 fn first_clause(text: &str) -> &str {
     let clause = text.split([',', ';', ')', '.', '→', '⇒', '—']).next().unwrap_or_default();
     clause.split(" and").next().unwrap_or_default()
@@ -31,6 +30,8 @@ struct Place<'a> {
     trail: &'a str,
     /// Whether it comes straight after another, as a note in brackets does.
     is_gloss: bool,
+    /// For one of a list, the words before the list with only its own class left in them.
+    in_turn: Option<String>,
 }
 
 impl<'a> Place<'a> {
@@ -49,7 +50,7 @@ impl<'a> Place<'a> {
         let (lead, lead_start) = lead.map_or(("", None), |(words, start)| (words, Some(start)));
         let is_gloss = matches!(before, Some(Piece::Chain(_)))
             || index > 1 && lead.starts_with('(') && !lead.contains([')', ':']);
-        Self { chain, lead, lead_start, trail, is_gloss }
+        Self { chain, lead, lead_start, trail, is_gloss, in_turn: None }
     }
 
     fn is_in_sentence(&self) -> bool {
@@ -97,7 +98,8 @@ impl<'a> Reader<'a, '_> {
                 }
                 Piece::Chain(chain) if is_measure || self.vocabulary.is_name(chain) => {}
                 Piece::Chain(chain) => {
-                    let place = Place::new(chain, &cell.pieces, index);
+                    let own = Place::new(chain, &cell.pieces, index);
+                    let place = Place { in_turn: self.in_turn(&cell.pieces, index), ..own };
                     let mut formula = self.labelled(&place, cell, &mut first);
                     let around = format!(
                         "{sentence}{}",
@@ -202,8 +204,37 @@ impl<'a> Reader<'a, '_> {
             feature: first.and_then(|first| first.feature).or(self.caption),
             ..Hints::default()
         };
-        let own = self.vocabulary.hints(named.unwrap_or(place.lead), known);
+        let own =
+            self.vocabulary.hints(named.or(place.in_turn.as_deref()).unwrap_or(place.lead), known);
         Hints { class: self.class_after(place, own.class.is_none()).or(own.class), ..own }
+    }
+
+    /// "The priors of yes and no are 9/14 and 5/14": the words before such a list, less the other chains' classes.
+    fn in_turn(&self, pieces: &[Piece], index: usize) -> Option<String> {
+        let goes_on = |pair: &&[Piece]| match pair {
+            [Piece::Words(words, _), Piece::Chain(chain)]
+            | [Piece::Chain(chain), Piece::Words(words, _)] => {
+                let words = words.trim_matches([',', '、', ' ']);
+                !chain.has_probability() && (words.is_empty() || Cue::And.is(words))
+            }
+            _ => false,
+        };
+        let most = self.vocabulary.part.classes().len();
+        let before = pieces[..index].rchunks_exact(2).take(most).take_while(goes_on).count();
+        let after = pieces[index + 1..].chunks_exact(2).take(most).take_while(goes_on).count();
+        (before + 1 + after == most).then_some(())?;
+        let Piece::Words(lead, _) = &pieces[(index - 2 * before).checked_sub(1)?] else {
+            return None;
+        };
+        let mut label =
+            lead[lead.ceil_char_boundary(lead.len().saturating_sub(MAX_CUED))..].to_owned();
+        let mut names = self.vocabulary.mentions(&label);
+        names.retain(|name| name.class().is_some());
+        let is_named = |class| names.iter().any(|name| name.class() == Some(class));
+        (names.len() == most && (0..most).all(is_named) && !ends_sentence(lead)).then_some(())?;
+        names.remove(before);
+        names.into_iter().rev().for_each(|other| label.replace_range(other.range, " "));
+        Some(label)
     }
 
     /// The class of "2/9 for yes and 3/5 for no" and, if it `may_be_bare`, of "77% yes, 23% no".
@@ -225,7 +256,10 @@ impl<'a> Reader<'a, '_> {
         let asks_only_estimates = self.vocabulary.part.query.is_none() && line.class.is_some();
         match hints.topic {
             _ if hints.is_ambiguous || hints.class.is_none() && hints.value.is_some() => false,
-            Some(Topic::Density) => hints.feature.is_some() || hints.value.is_some(),
+            // Without its feature, it may be any of the class's conditionals.
+            Some(Topic::Density | Topic::Conditional) => {
+                hints.feature.is_some() || hints.value.is_some()
+            }
             _ => {
                 hints.value.is_some()
                     || line.topic.is_some()

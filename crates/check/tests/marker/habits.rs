@@ -418,6 +418,28 @@ fn a_number_under_the_other_classs_name_is_never_right() {
 }
 
 #[test]
+fn numbers_that_follow_a_list_of_the_classes_are_theirs_in_turn() {
+    use bayeswork_check::{Outcome, check};
+    let conditionals = ESTIMATES.lines().filter(|line| line.contains('|')).collect::<Vec<_>>();
+    let outcome = |priors: String| {
+        let script = format!("{priors}\n{}\n{SCORES}So sails = yes.", conditionals.join("\n"));
+        check(&ferry(""), &script, Default::default()).outcome()
+    };
+    let lists = [
+        "The priors of yes and no are A and B respectively.",
+        "For no and yes the priors come to B, A.",
+        "yes 和 no 的先验概率分别为 A 和 B。",
+    ];
+    for list in lists {
+        let with = |a, b| list.replace('A', a).replace('B', b);
+        assert_eq!(outcome(with("5/8", "3/8")), Outcome::Right, "{list}");
+        assert_ne!(outcome(with("3/8", "5/8")), Outcome::Right, "{list}");
+    }
+    let vague = "P(yes) = 5/8\nP(no) = 3/8\nThe conditionals for yes and no are 4/5 and 1/3.";
+    assert_eq!(outcome(vague.into()), Outcome::Right);
+}
+
+#[test]
 fn an_answer_that_ends_in_unknown_words_or_is_taken_back_is_flagged() {
     use bayeswork_check::{Outcome, check};
     let outcome = |ending| {
@@ -434,6 +456,43 @@ fn an_answer_that_ends_in_unknown_words_or_is_taken_back_is_flagged() {
     ];
     for ending in unsure {
         assert_ne!(outcome(ending), Outcome::Right, "{ending}");
+    }
+}
+
+#[test]
+fn a_change_of_mind_is_flagged_and_a_reason_is_not() {
+    use bayeswork_check::{Outcome, Verdict, check};
+    let (ferry, script) = (ferry(""), |ending| format!("{ESTIMATES}{SCORES}{ending}"));
+    let changed = [
+        "sails = yes... no, the negative one",
+        "Verdict -> yes ... hmm, nah, going with staying in port",
+        "So sails = yes (never mind, leave this blank)",
+        "So sails = yes. Actually, it stays.",
+        "So sails = no. Sorry, it does sail.",
+        "So sails = yes because it scores higher, or so I thought.",
+        "所以判为 yes。不对，应该是另一类。",
+        "所以判为 yes——啊，看错行了",
+    ];
+    for ending in changed {
+        let script = script(ending);
+        assert!(check(&ferry, &script, Default::default()).has(Verdict::Unread), "{ending}");
+    }
+    let kept = [
+        "So sails = yes. Sorry about the crossing out.",
+        "So sails = yes. Actually the gap is wider than I expected.",
+        "So sails = yes. No other class comes close.",
+        "Hmm, so sails = yes.",
+        "The trip should count as yes. There is still some chance that it is no.",
+        "So sails = yes even though the prior of no is not small.",
+        "Yes, since the score is twice that for no.",
+    ];
+    for ending in kept {
+        let script = script(ending);
+        assert_eq!(
+            check(&ferry, &script, Default::default()).outcome(),
+            Outcome::Right,
+            "{ending}"
+        );
     }
 }
 

@@ -29,6 +29,8 @@ cues! {
     Tag,
     /// Between two answers.
     Or,
+    /// Between the items of a list.
+    And,
     // What a number is.
     Ratio, Risk, Score, Posterior, Prior, Density, Conditional, Likelihood, Evidence, Count,
  /// A risk if it is worked out, and else an entry of the loss matrix.
@@ -45,6 +47,10 @@ cues! {
     Answer,
     /// After an answer, it may take that back.
     Recants,
+    /// The same, where it is a clause of its own.
+    Falters,
+    /// Starts a reason or a concession.
+    Qualifies,
     Announces, Follows, Turn, Doubts, Greater, Lesser, Likeliest, Tie, Nearly, Equal, Undecided,
     /// Before a class that is not the answer.
     PassesOver,
@@ -64,10 +70,13 @@ cues! {
     Other,
 }
 
+/// A set of cues, with a bit for each.
+type Cues = u128;
+
 struct Entry {
     text: &'static str,
     is_stem: bool,
-    cues: u64,
+    cues: Cues,
 }
 
 /// The first two letters of a text, in lower case.
@@ -78,7 +87,7 @@ fn initials(text: &str) -> [Option<char>; 2] {
 
 /// By their initials.
 static ENTRIES: LazyLock<HashMap<[Option<char>; 2], Vec<Entry>>> = LazyLock::new(|| {
-    let mut cues: HashMap<&str, u64> = HashMap::default();
+    let mut cues: HashMap<&str, Cues> = HashMap::default();
     let lines = LISTS.iter().flat_map(|list| list.lines()).filter(|line| !line.starts_with('#'));
     for (name, words) in lines.filter_map(|line| line.split_once(": ")) {
         let known = CUES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name));
@@ -119,7 +128,7 @@ impl Entry {
 }
 
 /// The entries that a text starts with, and their lengths.
-fn openings(text: &str) -> impl Iterator<Item = (usize, u64)> {
+fn openings(text: &str) -> impl Iterator<Item = (usize, Cues)> {
     let [first, second] = initials(text);
     let longer = second.and_then(|_| ENTRIES.get(&[first, second]));
     let entries = ENTRIES.get(&[first, None]).into_iter().chain(longer);
@@ -134,7 +143,7 @@ fn starts(text: &str) -> impl Iterator<Item = usize> {
 }
 
 impl Cue {
-    fn bit(self) -> u64 {
+    fn bit(self) -> Cues {
         1 << self as u8
     }
 
@@ -162,11 +171,11 @@ impl Cue {
 }
 
 /// The entries that a text holds, from left to right.
-pub struct Words(Vec<(Range<usize>, u64)>);
+pub struct Words(Vec<(Range<usize>, Cues)>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        let mut found: Vec<(Range<usize>, u64)> = Vec::new();
+        let mut found: Vec<(Range<usize>, Cues)> = Vec::new();
         for at in starts(text) {
             if found.last().is_none_or(|(last, _)| last.end <= at) {
                 let longest = openings(&text[at..])
@@ -204,7 +213,7 @@ impl Words {
 #[test]
 fn words_match_whole_and_the_longest_wins() {
     assert!(
-        CUES.len() <= 64
+        CUES.len() <= Cues::BITS as usize
             && ENTRIES.values().flatten().all(|entry| entry.text == entry.text.to_lowercase())
     );
     assert!(
