@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use bayeswork_messages::tell;
-use bayeswork_problem::Result;
+use bayeswork_problem::{Lang, Result};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::report::{self, Status};
@@ -40,7 +40,7 @@ impl Book {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::New { dir, .. } => {
-                bayeswork_mdbook::create(&dir)?;
+                bayeswork_mdbook::create(&dir, Lang::of_user())?;
                 report::line(&tell!(cli::started_course_build_bayeswork, dir = dir.display()))?;
             }
             Self::Build { dir, dest_dir, no_solutions, practice, .. } => {

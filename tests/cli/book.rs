@@ -74,6 +74,29 @@ fn a_new_course_builds_and_is_never_written_over() {
 }
 
 #[test]
+fn a_new_course_is_in_the_teacher_s_language() {
+    let desk = Desk::new();
+    desk.ok("book new b --lang zh");
+    desk.ok("book build b");
+    // 晚点 has (4+1)/(9+2) × (3+1)/(4+2) × (1+1)/(4+2).
+    let page = content(&desk, "b/site/exercise.html");
+    assert!(page.contains("公交车") && page.contains(r"\frac{10}{99}"), "{page}");
+}
+
+#[test]
+fn a_link_that_leads_nowhere_is_named_with_its_line() {
+    let sound = "[a](exercise.md#top) [b](#top) [c](https://example.org/x.md) <x@example.org> \
+        [d](../above.pdf) $f[x](y)$ `[e](code.md)` [f](my%20notes.txt)";
+    let desk = course(&format!("{sound}\n\n[g](unlisted.md)\n\n![h](absent.png)\n"));
+    desk.write("b/src/unlisted.md", "# Unlisted").write("b/src/my notes.txt", "");
+    let outcome = desk.run("book build b");
+    let warnings: Vec<_> = outcome.err.lines().filter(|line| line.contains("links to")).collect();
+    assert_eq!((outcome.code, warnings.len()), (0, 2), "{}", outcome.err);
+    assert!(warnings[0].contains("exercise.md:3: this links to `unlisted.md`"));
+    assert!(warnings[1].contains("exercise.md:5: this links to `absent.png`"));
+}
+
+#[test]
 fn values_in_text_tables_and_math() {
     let value = |arguments: &str| format!("{{{{#bayeswork value li-hang.toml {arguments}}}}}");
     let cases = [

@@ -16,6 +16,7 @@ use bayeswork_sheet::{Assignment, Item};
 use bayeswork_task::Homework;
 use clap::Parser;
 
+use crate::links::Link;
 use crate::practice;
 
 use bayeswork_derive::internal::{self as derive, Options, Shown};
@@ -122,6 +123,7 @@ pub struct Context {
     pub exercises: Vec<PathBuf>,
     /// The problems whose answers a page shows outside a folded solution, and where.
     pub answered: Vec<(PathBuf, Place)>,
+    pub links: Vec<Link>,
 }
 
 impl Context {

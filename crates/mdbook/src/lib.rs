@@ -5,6 +5,7 @@
 mod assets;
 mod directive;
 mod embed;
+mod links;
 mod page;
 mod practice;
 mod preprocessor;

@@ -10,6 +10,7 @@ use bayeswork_render::{Text, html, katex};
 use crate::assets::with_assets;
 use crate::directive::{Context, Expansion, HEADING_LEVEL};
 use crate::embed::inert;
+use crate::links::{Link, files_named};
 use crate::scan::{Kind, OPENING, Span, scan};
 
 /// Stands in every page, and goes on with its language.
@@ -98,6 +99,12 @@ impl Page<'_> {
                 .help(tell!(mdbook::add_bayeswork_end_after))),
             None => Ok(self.label(context) + &with_assets(&(page + &self.text[done..]), has_box)),
         }
+    }
+
+    /// `folder` is its own, from the top of the site.
+    pub fn links(&self, folder: &Path) -> Vec<Link> {
+        let link = |(file, range)| Link { folder: folder.into(), file, place: self.place(&range) };
+        files_named(self.text).into_iter().map(link).collect()
     }
 
     /// What the page's script needs to know of it. Only a language other than the book's is named.

@@ -65,6 +65,7 @@ fn rewrite(
         warnings: Vec::new(),
         exercises: Vec::new(),
         answered: Vec::new(),
+        links: Vec::new(),
     };
     // In the order of reading, which is not that of the walk below.
     let pages = book.chapters().filter(|chapter| chapter.source_path.is_some());
@@ -97,6 +98,7 @@ fn rewrite(
             lang,
             ends: &ends.join(" "),
         };
+        context.links.extend(page.links(file.parent().unwrap_or("".as_ref())));
         outcome = page.rewrite(&mut context).map(|text| chapter.content = text);
     });
     outcome?;

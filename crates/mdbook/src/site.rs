@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bayeswork_input::folder::{self, Staged, files_under, resolved};
 use bayeswork_input::output::unwritable;
 use bayeswork_messages::tell;
-use bayeswork_problem::{Diagnostic, Place, Result};
+use bayeswork_problem::{Diagnostic, Lang, Place, Result};
 use mdbook_driver::MDBook;
 use mdbook_driver::config::Config;
 use mdbook_driver::errors::Error;
@@ -17,16 +17,21 @@ use crate::page::LABEL;
 use crate::practice::Bundle;
 use crate::preprocessor::{AFTER, InProcess, NO_SOLUTIONS, is_key};
 
-const STARTER: [(&str, &str); 5] = [
-    ("book.toml", include_str!("../assets/starter/book.toml")),
-    ("src/SUMMARY.md", include_str!("../assets/starter/SUMMARY.md")),
-    ("src/exercise.md", include_str!("../assets/starter/exercise.md")),
-    ("problems/bus.toml", include_str!("../assets/starter/bus.toml")),
-    (".gitignore", "/site\n"),
-];
+macro_rules! starter {
+    ($lang:literal) => {
+        starter!($lang: "" "book.toml", "src/" "SUMMARY.md", "src/" "exercise.md", "problems/" "bus.toml")
+    };
+    ($lang:literal: $($folder:literal $file:literal),*) => {
+        &[
+            $((concat!($folder, $file), include_bytes!(concat!("../assets/starter/", $lang, "/", $file))),)*
+            (".gitignore", b"/site\n"),
+        ]
+    };
+}
 
-pub fn create(root: &Path) -> Result<()> {
-    folder::start(root, &STARTER.map(|(name, text)| (name, text.as_bytes())))
+/// A language with no course of its own gets the English one.
+pub fn create(root: &Path, lang: Lang) -> Result<()> {
+    folder::start(root, if lang == Lang::Zh { starter!("zh") } else { starter!("en") })
 }
 
 /// Builds the site, and returns its folder. mdBook empties the folder that it builds in, so it
@@ -83,6 +88,7 @@ pub fn build(
     book.with_preprocessor(preprocessor.clone()).build().map_err(failed)?;
     if let Some(mut seen) = preprocessor.seen.take() {
         warnings.append(&mut seen.warnings);
+        warnings.extend(seen.links.iter().filter_map(|link| link.broken_in(&staged.path())));
         // mdBook has copied every file beside the pages, and some of those hold answers.
         let files =
             files_under(&staged.path()).map_err(|error| unwritable(&destination, &error))?;

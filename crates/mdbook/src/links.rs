@@ -1,0 +1,52 @@
+//! A page's links to other files of its site, and whether they lead anywhere.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use bayeswork_messages::tell;
+use bayeswork_problem::{Diagnostic, Place, quoted};
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+
+use crate::scan::scan;
+
+pub struct Link {
+    /// The folder of its page, from the top of the site.
+    pub folder: PathBuf,
+    pub file: String,
+    pub place: Place,
+}
+
+/// The files that a page links to or shows, and where. Those of other sites are left out.
+pub fn files_named(page: &str) -> Vec<(String, Range<usize>)> {
+    let spans = scan(page);
+    let events = Parser::new_ext(page, Options::ENABLE_FOOTNOTES).into_offset_iter();
+    let named = events.filter_map(|(event, range)| {
+        let Event::Start(
+            Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. },
+        ) = event
+        else {
+            return None;
+        };
+        let file = dest_url.split(['#', '?']).next()?;
+        let is_ours = !(file.is_empty() || file.starts_with('/') || file.contains(':'));
+        let is_math = spans.iter().any(|span| span.range.contains(&range.start));
+        (is_ours && !is_math && link_type != LinkType::Email)
+            .then(|| (percent_decode_str(file).decode_utf8_lossy().into_owned(), range))
+    });
+    named.collect()
+}
+
+impl Link {
+    /// A warning, if the built site lacks its file. What lies above the site is not ours to know.
+    pub fn broken_in(&self, site: &Path) -> Option<Diagnostic> {
+        let climbs = self.file.split('/').take_while(|step| *step == "..").count();
+        let built = self.file.strip_suffix(".md").map(|stem| format!("{stem}.html"));
+        let path = site.join(&self.folder).join(built.as_ref().unwrap_or(&self.file));
+        (climbs <= self.folder.components().count() && !path.exists()).then(|| {
+            let warning =
+                self.place.says(tell!(mdbook::link_leads_nowhere, file = quoted(&self.file)));
+            warning.help(tell!(mdbook::mend_link_or_list_page))
+        })
+    }
+}
