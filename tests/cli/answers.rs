@@ -65,6 +65,16 @@ fn typical_wrong_answers_are_named() {
 }
 
 #[test]
+fn a_complement_in_words_of_its_own_is_flagged_and_not_called_wrong() {
+    let desk = desk();
+    // The training error is 2/10.
+    for (script, verdict) in [("80% correct", "unread"), ("80%", "wrong")] {
+        let json = mark(&desk, "questions/errors.toml --part a", script);
+        assert_eq!(json["claims"][0]["verdict"], verdict, "{script}");
+    }
+}
+
+#[test]
 fn odds_of_one_s_own_wrong_scores_earn_their_mark() {
     let script = "(a)\nP(x, yes) = 6/10 × 1/6 × 4/6 = 1/15\nP(x, no) = 4/10 × 2/4 × 1/4 = 1/20\n(b)\n(1/15)/(1/20) = 4/3";
     let json = mark(&desk(), "questions/odds.toml", script);

@@ -269,6 +269,10 @@ impl<'a> Numeric<'a> {
         let is_count =
             expr.is_integer() && value.exact > whole(1) && !truth.is_integer() && truth < whole(1);
         let is_percentage = fits(&Known::exact(&truth * whole(100)), number);
+        // "80% correct" may be another way to give an error rate of 20%.
+        let is_complement = fits(&Known::exact(Rational::ONE - &truth), number)
+            && !names(self.question, number)
+            && number.after.contains(char::is_alphabetic);
         let is_rounding = match &answer.value {
             Value::Typed(typed, place) => Decimal::round_at(&value.exact, *place).equals(typed),
             // Digits that were rounded on the way cannot be told from a slip.
@@ -299,7 +303,8 @@ impl<'a> Numeric<'a> {
                 .steps
                 .iter()
                 .any(|own| own.verdict == Verdict::Unread && own.span.end <= number.span.start);
-        !(number.is_ragged || may_follow || is_count || is_percentage || is_rounding || is_turned)
+        let is_restated = is_count || is_percentage || is_complement || is_rounding || is_turned;
+        !(number.is_ragged || may_follow || is_restated)
             && (is_typical
                 || is_final
                 || !is_only
