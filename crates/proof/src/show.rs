@@ -4,7 +4,7 @@ use bayeswork_kernel::{Index, Signs, Sort, Variable};
 use bayeswork_notation::derivation::{Node, Symbol};
 
 use crate::tree::{
-    COMPONENT, Claim, EVENT, Entry, Event, NUMBER, Range, Real, Statement, feature_of,
+    COMPONENT, Claim, EVENT, Entry, Event, NUMBER, Range, Real, Statement, UNREAD, feature_of,
 };
 
 fn joined<T>(items: &[T], show: impl Fn(&T) -> String, separator: &str) -> String {
@@ -151,7 +151,7 @@ fn range(range: &Range) -> String {
 pub fn entry(entry: &Entry) -> String {
     if let (NUMBER, [index]) = (&*entry.family, &entry.indices[..]) {
         return element(index);
-    } else if let Some((term, _)) = entry.family.split_once(crate::read::UNREAD) {
+    } else if let Some((term, _)) = entry.family.split_once(UNREAD) {
         return term.into();
     }
     format!(

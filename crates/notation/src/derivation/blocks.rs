@@ -3,7 +3,7 @@
 use super::formula::Page;
 use super::inline::Paragraph;
 use super::prose;
-use super::rows::{Doubt, Row};
+use super::row::{Doubt, Row};
 use crate::Span;
 use crate::lexer::Macros;
 

@@ -3,7 +3,7 @@
 use super::formula::{Formula, Page};
 use super::notes;
 use super::prose::{self, Grant, Opening};
-use super::rows::Row;
+use super::row::Row;
 use crate::Span;
 use crate::lexer::{WORDS, is_han};
 use crate::token::{Kind, Token};

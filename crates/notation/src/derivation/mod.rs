@@ -3,6 +3,7 @@
 mod atoms;
 mod binders;
 mod blocks;
+mod display;
 mod events;
 mod formula;
 mod inline;
@@ -11,7 +12,7 @@ mod notes;
 mod parser;
 mod prose;
 mod remarks;
-mod rows;
+mod row;
 mod systems;
 
 pub use atoms::SIDES;
@@ -21,4 +22,4 @@ pub use inline::{Inline, Paragraph};
 pub use node::{Big, Fault, Node, Place, Range, Relation, Symbol};
 pub use parser::{Reach, Usage};
 pub use prose::{Grant, Opening};
-pub use rows::{Doubt, Row};
+pub use row::{Doubt, Row};

@@ -1,7 +1,7 @@
 //! A system of equations that is written as its first row, dots, and its last.
 
 use super::formula::Formula;
-use super::rows::Row;
+use super::row::Row;
 use crate::token::{Kind, Token};
 
 /// The index that runs up to each size.

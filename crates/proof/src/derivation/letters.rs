@@ -12,7 +12,7 @@ use crate::conditions::{Condition, conditions};
 use crate::guess::shapes;
 use crate::read::{Scope, Slot, literal, usual_slot};
 use crate::show;
-use crate::tree::{GUESSED, Real, Statement};
+use crate::tree::{GUESSED, Real, Statement, UNREAD};
 
 pub enum Inferred {
     Size(String, Slot),
@@ -290,7 +290,8 @@ impl Checker<'_> {
         }) {
             let letter = condition.real.complemented().unwrap_or(&condition.real);
             let is_plain = condition.signs != Signs::NON_ZERO
-                && !letter.any(&|own| matches!(own, Real::Entry(own) if own.family.contains(crate::read::UNREAD)))
+                && !letter
+                    .any(&|own| matches!(own, Real::Entry(own) if own.family.contains(UNREAD)))
                 && is_guessed(if let Real::Sum(_, body) = letter { body } else { letter });
             condition.signs = if is_plain { Signs::POSITIVE } else { condition.signs };
             match condition.statement() {

@@ -6,7 +6,7 @@ use bayeswork_notation::derivation::{Big, Node, Range, Relation};
 use super::{Binding, Feature, Read, Reader, Scope, Unreadable, ill_formed};
 use crate::conditions::factors;
 use crate::show;
-use crate::tree::{Claim, Real, SPECIAL, Statement};
+use crate::tree::{Claim, Real, SPECIAL, Statement, UNREAD};
 
 /// A statement, and the lines of the definitions that it unfolds, if no `Let` made them.
 pub type Reading = (Statement, Vec<usize>);
@@ -107,7 +107,7 @@ impl Scope {
                 Real::Entry(own) => {
                     let name = show::name(&own.family);
                     name == parameter
-                        || own.family.contains(super::UNREAD)
+                        || own.family.contains(UNREAD)
                         || self.is_parameter(&Node::letter(name))
                 }
                 Real::Opaque(name, _) => !SPECIAL.contains(&&**name),

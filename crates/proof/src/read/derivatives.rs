@@ -5,10 +5,10 @@ use std::rc::Rc;
 use bayeswork_kernel::{Index, Sort};
 use bayeswork_notation::derivation::{Formula, Node, Symbol};
 
-use super::{Binding, Feature, Name, Names, Read, Reader, Scope, Slot, UNREAD, Unreadable};
+use super::{Binding, Feature, Name, Names, Read, Reader, Scope, Slot, Unreadable};
 use crate::conditions::factors;
 use crate::show;
-use crate::tree::{CONSTANT, Dependent, Entry, Event, PROBABILITY, Real, SPECIAL};
+use crate::tree::{CONSTANT, Dependent, Entry, Event, PROBABILITY, Real, SPECIAL, UNREAD};
 
 impl Reader<'_> {
     pub(super) fn calculus(&mut self, node: &Node) -> Read<Real> {

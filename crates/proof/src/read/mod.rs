@@ -24,7 +24,6 @@ use bayeswork_notation::derivation::{Fault, Formula, Node, Symbol, Usage};
 use crate::show;
 use crate::tree::{Dependent, Event, Outcome, Real};
 
-pub use crate::tree::UNREAD;
 pub use conventions::{Conventions, Scripts};
 pub use define::only_compares;
 pub use index::usual_slot;
