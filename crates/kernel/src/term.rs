@@ -31,7 +31,7 @@ pub enum Index {
     /// Counts binders outward from 0.
     Bound(u32),
     /// An arbitrary function into a sort: y_i, x_i, x^(j), f(x).
-    Apply(Rc<str>, Vec<Index>, Sort),
+    Apply(Rc<str>, Rc<[Index]>, Sort),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,7 +39,7 @@ pub enum Term {
     Number(Rational),
     Size(Sort),
     /// An arbitrary real function of indices.
-    Symbol(Rc<str>, Vec<Index>),
+    Symbol(Rc<str>, Rc<[Index]>),
     /// P(X=x, Y=c): never negative, and 1 in all.
     Joint(Index, Index),
     /// 1 if the two have the same number, else 0.

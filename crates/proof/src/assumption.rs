@@ -90,7 +90,7 @@ impl Assumption {
             let present =
                 (2..=4).position(|n| *size == Real::whole(n)).map_or(0..0, |at| 2..at as u32 + 3);
             named.extend(present.flat_map(|n| {
-                Fact::elements_of(&Term::Symbol("".into(), vec![Index::Nth(n, sort.clone())]))
+                Fact::elements_of(&Term::Symbol("".into(), [Index::Nth(n, sort.clone())].into()))
             }));
         }
         facts.extend(named);

@@ -40,7 +40,8 @@ pub fn prove(
 
     // What holds by the meaning of the symbols: λ ≥ 0, each maximum is one, and a fixed size has no further elements.
     let covers: Vec<_> = context.assumptions.iter().filter_map(cover).collect();
-    let lambda = Fact { term: Term::Symbol("λ".into(), Vec::new()), signs: Signs::NON_NEGATIVE };
+    let lambda =
+        Fact { term: Term::Symbol("λ".into(), Rc::default()), signs: Signs::NON_NEGATIVE };
     let meanings: Vec<_> = lowering.choices.drain(..).chain([lambda]).map(Rc::new).collect();
     let assumed = context.assumptions.iter().flat_map(|assumption| &assumption.facts);
     let allowed: Vec<_> = meanings
@@ -153,7 +154,7 @@ thread_local! {
     static TABLES: [Rc<Fact>; 2] = ["P(Y=c_k)", "P(X^{(j)}=a_{jl}|Y=c_k)"].map(|text| {
         let scope = Scope::default();
         let real = scope.parse(&Formula::new(text)).and_then(|node| scope.meaning(&node)).ok().map(|own| own.real);
-        let named = real.and_then(|real| Some(Lowering::default().real(&real)?.minus(&Term::Symbol("P#table".into(), real.entry()?.indices))));
+        let named = real.and_then(|real| Some(Lowering::default().real(&real)?.minus(&Term::Symbol("P#table".into(), real.entry()?.indices.into()))));
         Rc::new(Fact { term: named.unwrap_or(Term::whole(0)), signs: Signs::ZERO })
     });
 }

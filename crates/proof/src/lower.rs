@@ -25,11 +25,13 @@ impl Lowering {
         Some(match real {
             Real::Number(number) => Term::Number(number.clone()),
             Real::Size(sort) => Term::Size(sort.clone()),
-            Real::Entry(entry) => Term::Symbol(entry.family.clone(), entry.indices.clone()),
+            Real::Entry(entry) => {
+                Term::Symbol(entry.family.clone(), entry.indices.as_slice().into())
+            }
             Real::Count(class, value) => {
                 let sample = Variable { id: 1 << 61, sort: Sort::Sample };
                 let of = |name: &str, sort| {
-                    Index::Apply(name.into(), vec![Index::Free(sample.clone())], sort)
+                    Index::Apply(name.into(), [Index::Free(sample.clone())].into(), sort)
                 };
                 let in_class = Term::Equal(of(CLASS_OF, Sort::Class), class.clone());
                 match value {
@@ -83,7 +85,7 @@ impl Lowering {
                 let arguments: std::rc::Rc<[Term]> = all(arguments)?;
                 let (hash, others) =
                     identity(&Term::Multiply(arguments.iter().cloned().map(sorted).collect()));
-                Term::Exp(Term::Symbol(format!("{name}#{hash}").into(), others).into())
+                Term::Exp(Term::Symbol(format!("{name}#{hash}").into(), others.into()).into())
             }
             Real::Integral(sort, family, body) => {
                 let at = simplex_index(sort);
@@ -118,7 +120,7 @@ impl Lowering {
         let (variable, body) = (&range.variable, self.real(body)?);
         // Like functions share their choice, whatever their variables are called.
         let (hash, others) = identity(&body.sum(variable));
-        let best = Index::Apply(format!("max#{hash}").into(), others, variable.sort.clone());
+        let best = Index::Apply(format!("max#{hash}").into(), others.into(), variable.sort.clone());
         let greatest = body.close(variable).at(&best);
         self.choices.push(Fact { term: greatest.minus(&body), signs: Signs::NON_NEGATIVE });
         Some(greatest)

@@ -107,7 +107,7 @@ pub const CONSTANT: &str = "const#";
 pub const SPECIAL: [&str; 2] = ["Γ", "binom"];
 
 pub fn component(input: Index, feature: Index) -> Index {
-    Index::Apply(COMPONENT.into(), vec![input, feature.clone()], Sort::Value(feature.into()))
+    Index::Apply(COMPONENT.into(), [input, feature.clone()].into(), Sort::Value(feature.into()))
 }
 
 pub fn feature_of(value: &Index) -> Option<&Index> {

@@ -154,7 +154,7 @@ impl Reader<'_> {
         (is_free && (is_listed || is_capital && !TAKEN.contains(letter))).then_some(())?;
         let input = Index::Free(self.outcomes.last()?.input.clone());
         let event = Event::Equal(
-            Index::Apply(format!("{letter}{EVENT}").into(), vec![input], Sort::Class),
+            Index::Apply(format!("{letter}{EVENT}").into(), [input].into(), Sort::Class),
             Index::Nth(1, Sort::Class),
         );
         Some(if letter == written { event } else { Event::Not(event.into()) })

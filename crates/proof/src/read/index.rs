@@ -78,7 +78,7 @@ impl Reader<'_> {
 
     fn free_letter(&self, letter: &str, variable: Variable) -> Index {
         match self.scope.is_pointwise {
-            true => Index::Apply(format!("{letter}#fixed").into(), Vec::new(), variable.sort),
+            true => Index::Apply(format!("{letter}#fixed").into(), [].into(), variable.sort),
             false => Index::Free(variable),
         }
     }
@@ -155,7 +155,7 @@ impl Reader<'_> {
                     (self.name(&head.name, head.below.len()), &arguments[..], &given[..]) =>
             {
                 self.parameters(head, &[])?;
-                Index::Apply(name, vec![self.index(input, Some(&Sort::Input))?], Sort::Class)
+                Index::Apply(name, [self.index(input, Some(&Sort::Input))?].into(), Sort::Class)
             }
             Node::Symbol(symbol) => self.symbol(symbol, wanted, node)?,
             _ => return ill_formed(node),
@@ -198,9 +198,9 @@ impl Reader<'_> {
             (Some(Scripts { sample: Some(sample), .. }), _) if name.len() == 1 => {
                 let sample = vec![self.index(sample, Some(&Sort::Sample))?];
                 if is_label {
-                    Index::Apply(CLASS_OF.into(), sample, Sort::Class)
+                    Index::Apply(CLASS_OF.into(), sample.into(), Sort::Class)
                 } else {
-                    Index::Apply(INPUT_OF.into(), sample, Sort::Input)
+                    Index::Apply(INPUT_OF.into(), sample.into(), Sort::Input)
                 }
             }
             (Some(Scripts { sample: None, feature: Some(feature) }), _)

@@ -229,7 +229,7 @@ impl Reader<'_> {
         let sample = self.variable("i", Sort::Sample, true);
         let of = |name: &str, own: Variable| {
             let at = vec![Index::Free(sample.clone())];
-            (Index::Free(own.clone()), Index::Apply(name.into(), at, own.sort))
+            (Index::Free(own.clone()), Index::Apply(name.into(), at.into(), own.sort))
         };
         let pairs = [of(INPUT_OF, outcome.input), of(CLASS_OF, outcome.class)];
         let Some(event) = event.filter(|event| !event.is_general()) else {

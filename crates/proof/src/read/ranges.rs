@@ -23,8 +23,9 @@ impl Reader<'_> {
         let class = self.index(class, Some(&Sort::Class))?;
         let is_input = letter == "x";
         let variable = self.variable(if is_input { "i" } else { letter }, Sort::Sample, true);
-        let of =
-            |name: &str, sort| Index::Apply(name.into(), vec![Index::Free(variable.clone())], sort);
+        let of = |name: &str, sort| {
+            Index::Apply(name.into(), [Index::Free(variable.clone())].into(), sort)
+        };
         let guard = Some(Event::Equal(of(CLASS_OF, Sort::Class), class));
         let bound =
             if is_input { of(INPUT_OF, Sort::Input) } else { Index::Free(variable.clone()) };

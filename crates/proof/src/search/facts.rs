@@ -113,7 +113,7 @@ impl Prover {
             .and_then(|cover| Some((cover.clone(), cover.fact().term.variables().pop()?)))
         {
             let label =
-                Index::Apply(CLASS_OF.into(), vec![Index::Free(sample.clone())], Sort::Class);
+                Index::Apply(CLASS_OF.into(), [Index::Free(sample.clone())].into(), Sort::Class);
             let weight = Theorem::signs(
                 &Term::Joint(Index::Free(input.clone()), Index::Free(class.clone())),
                 Signs::ANY,

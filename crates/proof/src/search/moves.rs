@@ -232,7 +232,7 @@ impl Prover {
         let inputs = context
             .iter()
             .filter(|index| index.sort() == Some(&Sort::Sample))
-            .map(|sample| Index::Apply(INPUT_OF.into(), vec![sample.clone()], Sort::Input));
+            .map(|sample| Index::Apply(INPUT_OF.into(), [sample.clone()].into(), Sort::Input));
         let candidates: Vec<_> = context.iter().cloned().chain(inputs).collect();
         let summand =
             self.signs(&body, Signs::NON_NEGATIVE).and_then(|each| each.summand(&variable));

@@ -225,9 +225,9 @@ impl Prover {
         let Term::Symbol(name, _) = recast.tables[0].sides()?.1 else { return None };
         let conditional = Term::Symbol(
             name.clone(),
-            vec![own.clone(), component(input.clone(), own), class.clone()],
+            [own.clone(), component(input.clone(), own), class.clone()].into(),
         );
-        let product = Term::Symbol(name.clone(), vec![class.clone()])
+        let product = Term::Symbol(name.clone(), [class.clone()].into())
             .times(&Term::Product(Sort::Feature, conditional.close(&feature).into()));
         self.prove(&Term::Joint(input, class).minus(&product), Signs::ZERO)
     }

@@ -14,7 +14,7 @@ fn class(id: u64) -> Variable {
 }
 
 fn entry(variable: &Variable) -> Term {
-    Term::Symbol("t".into(), vec![Index::Free(variable.clone())])
+    Term::Symbol("t".into(), [Index::Free(variable.clone())].into())
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn indices_keep_their_sorts_and_their_scope() {
     let (k, feature) = (class(1), Variable { id: 2, sort: Sort::Feature });
     let put =
         |index| assume(&entry(&k), Signs::POSITIVE).instantiate(&[(k.clone(), index)]).is_some();
-    let open = Index::Apply("y".into(), vec![Index::Bound(0)], Sort::Class);
+    let open = Index::Apply("y".into(), [Index::Bound(0)].into(), Sort::Class);
     assert_eq!(
         [put(Index::Last(Sort::Class)), put(Index::Last(Sort::Sample)), put(open)],
         [true, false, false]
@@ -131,7 +131,8 @@ fn indices_keep_their_sorts_and_their_scope() {
 
     // Σ_k I(k = f(k)) counts the fixed points of f, and is not 1.
     let own = Index::Free(k.clone());
-    let fixed = Term::Equal(own.clone(), Index::Apply("f".into(), vec![own], Sort::Class)).sum(&k);
+    let fixed =
+        Term::Equal(own.clone(), Index::Apply("f".into(), [own].into(), Sort::Class)).sum(&k);
     assert!(matches!(Theorem::normalise(&fixed, &mut prover()).unwrap().1.term(), Term::Sum(..)));
 }
 

@@ -63,7 +63,7 @@ fn extended(term: &Term, at: &mut Evaluator) -> Option<Extended> {
             let places =
                 indices.iter().map(|index| at.index(index).ok()).collect::<Option<Vec<_>>>()?;
             at.model.entry(
-                &crate::tree::Entry { family: name.clone(), indices: indices.clone() },
+                &crate::tree::Entry { family: name.clone(), indices: indices.to_vec() },
                 places.into(),
             )
         }

@@ -33,7 +33,7 @@ impl Dice {
             k.clone(),
             k,
             m,
-            Index::Apply(CLASS_OF.into(), vec![i], Sort::Class),
+            Index::Apply(CLASS_OF.into(), [i].into(), Sort::Class),
             Index::Nth(1, Sort::Class),
             Index::Last(Sort::Class),
         ])
@@ -42,11 +42,11 @@ impl Dice {
     fn term(&mut self, depth: usize) -> Term {
         let [_, _, i, j, l, x] = variables().map(Index::Free);
         if depth == 0 {
-            let sample = Index::Apply(INPUT_OF.into(), vec![i], Sort::Input);
+            let sample = Index::Apply(INPUT_OF.into(), [i].into(), Sort::Input);
             return match self.below(9) {
                 0 | 1 => Term::whole(self.pick(&[-2, -1, 0, 1, 2])),
                 2 => Term::Size(self.pick(&variables()).sort),
-                3 | 4 => Term::Symbol(self.pick(&["t", "w"]).into(), vec![self.class()]),
+                3 | 4 => Term::Symbol(self.pick(&["t", "w"]).into(), [self.class()].into()),
                 5 => Term::Joint(self.pick(&[x, sample]), self.class()),
                 6 => Term::Equal(component(self.pick(&[x, sample]), j), l),
                 _ => Term::Equal(self.class(), self.class()),
