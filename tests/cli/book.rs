@@ -86,12 +86,14 @@ fn a_new_course_is_in_the_teacher_s_language() {
 #[test]
 fn a_link_that_leads_nowhere_is_named_with_its_line() {
     let sound = "[a](exercise.md#top) [b](#top) [c](https://example.org/x.md) <x@example.org> \
-        [d](../above.pdf) $f[x](y)$ `[e](code.md)` [f](my%20notes.txt)";
-    let desk = course(&format!("{sound}\n\n[g](unlisted.md)\n\n![h](absent.png)\n"));
+        [d](./) $f[x](y)$ `[e](code.md)` [f](my%20notes.txt)";
+    let desk = course(&format!(
+        "{sound}\n\n[g](unlisted.md)\n\n![h](absent.png)\n[i](../book.toml)\n![j](C:/a.png)\n"
+    ));
     desk.write("b/src/unlisted.md", "# Unlisted").write("b/src/my notes.txt", "");
     let outcome = desk.run("book build b");
     let warnings: Vec<_> = outcome.err.lines().filter(|line| line.contains("links to")).collect();
-    assert_eq!((outcome.code, warnings.len()), (0, 2), "{}", outcome.err);
+    assert_eq!((outcome.code, warnings.len()), (0, 4), "{}", outcome.err);
     assert!(warnings[0].contains("exercise.md:3: this links to `unlisted.md`"));
     assert!(warnings[1].contains("exercise.md:5: this links to `absent.png`"));
 }

@@ -10,6 +10,7 @@ mod conclusion;
 mod definitions;
 mod heads;
 mod hints;
+mod lists;
 mod logs;
 mod lookup;
 mod meaning;

@@ -6,6 +6,7 @@ use bayeswork_problem::Quantity;
 
 use super::asides::{Aside, says_smoothed};
 use super::hints::{Hints, Topic};
+use super::lists::list_at;
 use super::statement::{Basis, Formula, Setting, Statement};
 use super::statements::{Reader, has_number};
 use super::vocabulary::key;
@@ -30,7 +31,7 @@ struct Place<'a> {
     trail: &'a str,
     /// Whether it comes straight after another, as a note in brackets does.
     is_gloss: bool,
-    /// For one of a list, the words before the list with only its own class left in them.
+    /// For one of a list, the words that say what it is.
     in_turn: Option<String>,
 }
 
@@ -209,37 +210,26 @@ impl<'a> Reader<'a, '_> {
         Hints { class: self.class_after(place, own.class.is_none()).or(own.class), ..own }
     }
 
-    /// "The priors of yes and no are 9/14 and 5/14": the words before such a list, less the other chains' classes.
-    fn in_turn(&self, pieces: &[Piece], index: usize) -> Option<String> {
-        let goes_on = |pair: &&[Piece]| match pair {
-            [Piece::Words(words, _), Piece::Chain(chain)]
-            | [Piece::Chain(chain), Piece::Words(words, _)] => {
-                let words = words.trim_matches([',', '、', ' ']);
-                !chain.has_probability() && (words.is_empty() || Cue::And.is(words))
-            }
-            _ => false,
+    /// For one of a list, the words before the list, or those after it too, with only its own name left in them.
+    fn in_turn(&self, pieces: &'a [Piece], index: usize) -> Option<String> {
+        let (first, last) = list_at(pieces, index)?;
+        let place = |at: usize| match &pieces[at] {
+            Piece::Chain(chain) => Some(Place::new(chain, pieces, at)),
+            Piece::Words(..) => None,
         };
-        let most = self.vocabulary.part.classes().len();
-        let before = pieces[..index].rchunks_exact(2).take(most).take_while(goes_on).count();
-        let after = pieces[index + 1..].chunks_exact(2).take(most).take_while(goes_on).count();
-        (before + 1 + after == most).then_some(())?;
-        let Piece::Words(lead, _) = &pieces[(index - 2 * before).checked_sub(1)?] else {
-            return None;
-        };
-        let mut label =
-            lead[lead.ceil_char_boundary(lead.len().saturating_sub(MAX_CUED))..].to_owned();
-        let mut names = self.vocabulary.mentions(&label);
-        names.retain(|name| name.class().is_some());
-        let is_named = |class| names.iter().any(|name| name.class() == Some(class));
-        (names.len() == most && (0..most).all(is_named) && !ends_sentence(lead)).then_some(())?;
-        names.remove(before);
-        names.into_iter().rev().for_each(|other| label.replace_range(other.range, " "));
-        Some(label)
+        let (lead, trail) = (place(first)?.lead, place(last)?.trail);
+        let trail = trail.strip_prefix("for ").and_then(|own| own.split([',', ';', '.']).next());
+        let both = trail.map(|trail| format!("{lead} {trail}"));
+        let mut words =
+            [lead].into_iter().chain(both.as_deref()).filter(|own| own.len() <= MAX_CUED);
+        words.find_map(|own| {
+            self.vocabulary.in_turn(own, (index - first) / 2, (last - first) / 2 + 1)
+        })
     }
 
     /// The class of "2/9 for yes and 3/5 for no" and, if it `may_be_bare`, of "77% yes, 23% no".
     fn class_after(&self, place: &Place, may_be_bare: bool) -> Option<usize> {
-        let trail = place.trail;
+        let trail = place.in_turn.is_none().then_some(place.trail)?;
         let after = ["for ", "given ", "("].iter().find_map(|word| trail.strip_prefix(word));
         let is_bare = may_be_bare
             && place.chain.text.ends_with('%')

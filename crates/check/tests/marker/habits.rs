@@ -418,7 +418,7 @@ fn a_number_under_the_other_classs_name_is_never_right() {
 }
 
 #[test]
-fn numbers_that_follow_a_list_of_the_classes_are_theirs_in_turn() {
+fn numbers_beside_a_list_of_names_are_theirs_in_turn() {
     use bayeswork_check::{Outcome, check};
     let conditionals = ESTIMATES.lines().filter(|line| line.contains('|')).collect::<Vec<_>>();
     let outcome = |priors: String| {
@@ -428,6 +428,7 @@ fn numbers_that_follow_a_list_of_the_classes_are_theirs_in_turn() {
     let lists = [
         "The priors of yes and no are A and B respectively.",
         "For no and yes the priors come to B, A.",
+        "The priors are A and B for yes and no respectively.",
         "yes 和 no 的先验概率分别为 A 和 B。",
     ];
     for list in lists {
@@ -437,6 +438,14 @@ fn numbers_that_follow_a_list_of_the_classes_are_theirs_in_turn() {
     }
     let vague = "P(yes) = 5/8\nP(no) = 3/8\nThe conditionals for yes and no are 4/5 and 1/3.";
     assert_eq!(outcome(vague.into()), Outcome::Right);
+    let values = |list| {
+        let rest = "P(yes) = 5/8, P(no) = 3/8\nP(fog|no) = 2/3, P(calm|no) = 1/3";
+        let script =
+            format!("{rest}\nFor yes, the conditionals of {list}.\n{SCORES}So sails = yes.");
+        check(&ferry(""), &script, Default::default()).outcome()
+    };
+    assert_eq!(values("calm and fog are 4/5 and 2/5"), Outcome::Right);
+    assert_ne!(values("fog and calm are 4/5 and 2/5"), Outcome::Right);
 }
 
 #[test]
