@@ -89,7 +89,7 @@ fn size(expr: &Expr) -> usize {
         Form::Function(..) | Form::Power(..) => 20,
         _ => 1,
     };
-    own + expr.children().into_iter().map(size).sum::<usize>()
+    own + expr.operands().map(size).sum::<usize>()
 }
 
 /// About the most digits that its value can have.
@@ -104,6 +104,6 @@ fn digits(expr: &Expr) -> usize {
             });
             digits(base).saturating_mul(times).saturating_add(length)
         }
-        _ => expr.children().into_iter().map(digits).fold(0, usize::saturating_add),
+        _ => expr.operands().map(digits).fold(0, usize::saturating_add),
     }
 }

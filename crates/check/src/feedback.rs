@@ -23,6 +23,9 @@ type Explained = HashMap<Option<Misconception>, Span>;
 impl Report<'_> {
     /// A mark to at most two decimal places, as gradebooks keep it.
     pub fn mark(value: &Rational) -> String {
+        if value.is_integer() {
+            return value.to_string();
+        }
         Decimal::round_at(value, -2).to_string().trim_end_matches('0').trim_end_matches('.').into()
     }
 

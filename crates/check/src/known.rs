@@ -190,6 +190,10 @@ impl Known {
 
     pub fn over(&self, below: &Self) -> Option<Self> {
         (below.range.0.is_positive() || below.range.1.is_negative()).then_some(())?;
+        let is_plain = |own: &Self| own.is_point() && own.taint == Taint::Sound;
+        if is_plain(self) && is_plain(below) && self.bits() + below.bits() <= MAX_BITS {
+            return Some(Self::exact(&self.exact / &below.exact));
+        }
         let range = (below.range.1.recip(), below.range.0.recip());
         Self::product(&[
             self.clone(),

@@ -60,6 +60,12 @@ impl Estimate {
         Self { count: self.count - count, total: self.total - total, ..self }
     }
 
+    // Whether it is not 0/0, which takes no arithmetic to tell.
+    #[doc(hidden)]
+    pub fn is_defined(&self) -> bool {
+        self.total > 0 || self.outcomes > 0 && !self.lambda.is_zero()
+    }
+
     /// The probability in lowest terms, or `None` for 0/0.
     pub fn value(&self) -> Option<Rational> {
         let (numerator, denominator) = self.counted();

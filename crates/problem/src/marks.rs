@@ -201,7 +201,7 @@ impl Part {
                 if q == Quantity::Decision {
                     self.result.is_some()
                 } else {
-                    self.score(q).is_some()
+                    self.estimate(q).map_or_else(|| self.score(q).is_some(), |own| own.is_defined())
                 }
             });
             let usual = match step {

@@ -203,7 +203,14 @@ impl Values {
             |label: &str| fold(label).replace(' ', "").chars().take(60).collect::<Vec<_>>();
         let own = (self.labels.len() < 50 && !label.contains(char::is_numeric))
             .then(|| letters(label))?;
-        self.labels.iter().find(|other| {
+        // Only Chinese is looked at back to front, and a wide table has many labels to compare.
+        let is_apart = |other: &&String| match (own.first(), other.chars().next()) {
+            (Some(own), Some(its)) => {
+                own.is_ascii() && its.is_ascii_graphic() && !own.eq_ignore_ascii_case(&its)
+            }
+            _ => false,
+        };
+        self.labels.iter().filter(|other| !is_apart(other)).find(|other| {
             let its = letters(other);
             // `Type A` and `Type B`, or `light` and `night`, differ at an end.
             let is_near = own.len().max(its.len()) > 4

@@ -177,7 +177,7 @@ impl Vocabulary<'_> {
     /// The class that a `P(…)` names outright, after its bar if it has one.
     pub fn class_within(&self, expr: &Expr) -> Option<usize> {
         let Form::Probability(text) = &expr.form else {
-            return expr.children().into_iter().find_map(|inner| self.class_within(inner));
+            return expr.operands().find_map(|inner| self.class_within(inner));
         };
         let (left, right) = cuts(text)[0];
         let named = |side| {

@@ -35,7 +35,7 @@ fn log_in(expr: &Expr) -> Option<&'static str> {
     match &expr.form {
         Form::Function(name, _) => Some(*name).filter(|name| is_log(name)),
         Form::Sum(_) | Form::Product(_) | Form::Negative(_) | Form::Power(..) => {
-            expr.children().into_iter().find_map(log_in)
+            expr.operands().find_map(log_in)
         }
         _ => None,
     }

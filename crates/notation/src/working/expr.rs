@@ -46,7 +46,7 @@ pub enum Form {
 }
 
 impl Expr {
-    fn operands(&self) -> impl Iterator<Item = &Self> {
+    pub fn operands(&self) -> impl Iterator<Item = &Self> {
         let (items, last): (&[Self], _) = match &self.form {
             Form::Fraction(a, b) | Form::Power(a, b) => (std::slice::from_ref(a), Some(b)),
             Form::Product(items) | Form::Sum(items) => (items, None),
