@@ -9,7 +9,7 @@ use bayeswork_problem::{Diagnostic, Place, quoted};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 
-use crate::scan::scan;
+use crate::scan::Span;
 
 pub struct Link {
     /// The folder of its page, from the top of the site.
@@ -24,8 +24,7 @@ fn is_on_disk(file: &str) -> bool {
 }
 
 /// The files that a page links to or shows, and where. Those of other sites are left out.
-pub fn files_named(page: &str) -> Vec<(String, Range<usize>)> {
-    let spans = scan(page);
+pub fn files_named(page: &str, spans: &[Span]) -> Vec<(String, Range<usize>)> {
     let events = Parser::new_ext(page, Options::ENABLE_FOOTNOTES).into_offset_iter();
     let named = events.filter_map(|(event, range)| {
         let Event::Start(

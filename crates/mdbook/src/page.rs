@@ -31,6 +31,8 @@ pub struct Page<'a> {
     /// The file as the author wrote it.
     pub source: &'a str,
     pub path: &'a Path,
+    /// Its folder, from the top of the site.
+    pub folder: &'a Path,
     pub lang: Lang,
     /// `prev`, `next` or both, where that page is in another language.
     pub ends: &'a str,
@@ -39,6 +41,9 @@ pub struct Page<'a> {
 impl Page<'_> {
     pub fn rewrite(&self, context: &mut Context) -> Result<String> {
         let spans = scan(self.text);
+        context.links.extend(files_named(self.text, &spans).into_iter().map(|(file, range)| {
+            Link { folder: self.folder.into(), file, place: self.place(&range) }
+        }));
         let mut spans = spans.iter().filter(|span| !self.is_escaped(span)).peekable();
         let (mut page, mut done, mut has_box) = (String::new(), 0, false);
         // Where an open solution began: in the text, in the page, and among the shown answers.
@@ -99,12 +104,6 @@ impl Page<'_> {
                 .help(tell!(mdbook::add_bayeswork_end_after))),
             None => Ok(self.label(context) + &with_assets(&(page + &self.text[done..]), has_box)),
         }
-    }
-
-    /// `folder` is its own, from the top of the site.
-    pub fn links(&self, folder: &Path) -> Vec<Link> {
-        let link = |(file, range)| Link { folder: folder.into(), file, place: self.place(&range) };
-        files_named(self.text).into_iter().map(link).collect()
     }
 
     /// What the page's script needs to know of it. Only a language other than the book's is named.

@@ -95,10 +95,10 @@ fn rewrite(
             text: &chapter.content,
             source: &source,
             path: &path,
+            folder: file.parent().unwrap_or("".as_ref()),
             lang,
             ends: &ends.join(" "),
         };
-        context.links.extend(page.links(file.parent().unwrap_or("".as_ref())));
         outcome = page.rewrite(&mut context).map(|text| chapter.content = text);
     });
     outcome?;

@@ -197,8 +197,8 @@ impl Vocabulary<'_> {
                     continue;
                 }
             }
-            let is_last = runs_on && index + 1 == sentences.len();
-            let most = if is_last { Strength::Loose } else { Strength::Firm };
+            let is_cut_short = runs_on && index + 1 == sentences.len();
+            let most = if is_cut_short { Strength::Loose } else { Strength::Firm };
             found.extend(said.map(|(says, strength)| Conclusion {
                 is_announced: sentence.words.has(Cue::Announces),
                 is_headed: sentence.words.has(Cue::Answer),

@@ -13,6 +13,7 @@ use super::vocabulary::key;
 
 /// The most bytes of a line, or of the words before a chain, that are searched for cues.
 const MAX_CUED: usize = 600;
+
 fn first_clause(text: &str) -> &str {
     let clause = text.split([',', ';', ')', '.', '→', '⇒', '—']).next().unwrap_or_default();
     clause.split(" and").next().unwrap_or_default()

@@ -11,9 +11,13 @@ pub struct Dual {
     slope: Option<Box<Value>>,
 }
 
+fn unless_zero(slope: Value) -> Option<Box<Value>> {
+    (!slope.is_zero()).then(|| slope.into())
+}
+
 impl Dual {
     pub fn new(value: impl Into<Value>, slope: Value) -> Self {
-        Self { value: value.into(), slope: (!slope.is_zero()).then(|| slope.into()) }
+        Self { value: value.into(), slope: unless_zero(slope) }
     }
 
     pub fn constant(number: impl Into<Rational>) -> Self {
@@ -32,10 +36,6 @@ impl Dual {
         self.slope.as_deref().cloned().unwrap_or_default()
     }
 
-    fn set_slope(&mut self, slope: Value) {
-        self.slope = (!slope.is_zero()).then(|| slope.into());
-    }
-
     pub fn bits(&self) -> u64 {
         self.value.bits() + self.slope.as_deref().map_or(0, Value::bits)
     }
@@ -43,7 +43,7 @@ impl Dual {
     pub fn add(&mut self, other: Self) {
         if let Some(mut slope) = other.slope {
             slope.add(self.slope());
-            self.set_slope(*slope);
+            self.slope = unless_zero(*slope);
         }
         self.value.add(other.value);
     }
@@ -52,7 +52,7 @@ impl Dual {
         if !self.is_constant() || !factor.is_constant() {
             let mut slope = self.slope().times(&factor.value);
             slope.add(factor.slope().times(&self.value));
-            self.set_slope(slope);
+            self.slope = unless_zero(slope);
         }
         self.value.multiply(&factor.value);
     }

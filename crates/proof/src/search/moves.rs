@@ -29,22 +29,12 @@ impl Prover {
         let term = goal.polynomial.term();
         let (context, above) = (indices(&term), term.last_id());
         let mut moves: Vec<Move> = Vec::new();
-        for (fact, known) in self
-            .facts
-            .iter()
-            .enumerate()
-            .filter(|(_, known)| known.theorem.fact().signs == Signs::ZERO && self.depth <= 1)
+        for fact in (0..self.facts.len())
+            .filter(|&fact| self.facts[fact].theorem.fact().signs == Signs::ZERO && self.depth <= 1)
         {
-            let mut shapes: Vec<_> = known
-                .polynomial
-                .0
-                .keys()
-                .flatten()
-                .map(shape)
-                .filter(|&wanted| term.any(&|inner| shape(inner) == wanted))
-                .collect();
+            let is_in_goal = |wanted: &u64| term.any(&|inner| shape(inner) == *wanted);
+            let mut shapes: Vec<_> = self.shapes[fact].iter().copied().filter(is_in_goal).collect();
             shapes.sort_unstable();
-            shapes.dedup();
             moves.extend(shapes.into_iter().map(|wanted| {
                 Box::new(move |prover: &mut Self| {
                     prover.rewritten(goal, &mut |prover, atom| {
